@@ -1,0 +1,67 @@
+"""What a review gives back. Plain data, free of syntax trees, so it can be stored and sent."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from reviewer.engine.source import Span
+from reviewer.engine.text import Text
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    INFO = "info"
+
+    @property
+    def rank(self) -> int:
+        """Higher is worse."""
+        return ("info", "warning", "error").index(self.value)
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Somewhere in the upload, with what to say about it. Lines and columns count from 1; the end is exclusive."""
+
+    file: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    address: str
+    message: Text
+
+    @classmethod
+    def at(cls, span: Span, address: str, message: Text) -> Place:
+        return cls(span.file.path, *span.file.position(span.start), *span.file.position(span.end), address, message)
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    rule: str
+    """The rule's id, which is also the slug of its built-in article."""
+    severity: Severity
+    place: Place
+    related: tuple[Place, ...] = ()
+    """The proof, in reading order: the hops of a loop, or the way from a cause to the fault."""
+    fingerprint: str = ""
+    """Stays the same when lines move."""
+    root: str = ""
+    """The folder of the root module in which the fault shows."""
+
+
+@dataclass(frozen=True, slots=True)
+class Unchecked:
+    """Something that the review could not look at. `line` is None where it concerns a whole file."""
+
+    file: str
+    line: int | None
+    reason: Text
+
+
+@dataclass(slots=True)
+class Report:
+    files: int
+    findings: list[Finding] = field(default_factory=list)
+    unchecked: list[Unchecked] = field(default_factory=list)

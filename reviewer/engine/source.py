@@ -1,0 +1,62 @@
+"""Source files and positions in them."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from bisect import bisect_right
+from dataclasses import dataclass, field
+
+
+@dataclass(slots=True, eq=False)
+class SourceFile:
+    """A decoded file. `text` has no byte order mark and keeps its line ends."""
+
+    path: str
+    """As shown to the user, with forward slashes."""
+    text: str = field(repr=False)
+    encoding: str = "utf-8"
+    """The codec that gives the original bytes back, together with `bom`."""
+    bom: bool = False
+    _line_starts: list[int] | None = field(default=None, init=False, repr=False)
+
+    @property
+    def folder(self) -> str:
+        """The folder that holds the file; the top one is the empty string."""
+        return posixpath.dirname(self.path)
+
+    @property
+    def name(self) -> str:
+        return posixpath.basename(self.path)
+
+    @property
+    def line_starts(self) -> list[int]:
+        if self._line_starts is None:
+            self._line_starts = [0, *(match.end() for match in re.finditer("\n", self.text))]
+        return self._line_starts
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """The line and column of a character offset, both counted from 1."""
+        line = bisect_right(self.line_starts, offset)
+        return line, offset - self.line_starts[line - 1] + 1
+
+    def line(self, number: int) -> str:
+        """The text of one line without its line end; empty past the end of the file."""
+        starts = self.line_starts
+        if not 1 <= number <= len(starts):
+            return ""
+        end = starts[number] if number < len(starts) else len(self.text)
+        return self.text[starts[number - 1] : end].rstrip("\r\n")
+
+
+@dataclass(slots=True, eq=False)
+class Span:
+    """A range of characters in a file; `end` is exclusive."""
+
+    file: SourceFile = field(repr=False)
+    start: int
+    end: int
+
+    @property
+    def source(self) -> str:
+        return self.file.text[self.start : self.end]

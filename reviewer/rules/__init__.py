@@ -1,0 +1,28 @@
+"""The rules, one file each in a folder per family. A new file is found without being listed anywhere."""
+
+from __future__ import annotations
+
+import importlib
+import pkgutil
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from reviewer.rules.rule import Rule
+
+TERRAFORM_FAMILIES = ("core", "aws", "azure", "gcp", "k8s")
+GO_FAMILY = "go_provider"
+
+
+@cache
+def family_rules(family: str) -> tuple[Rule[Any], ...]:
+    """The rules of one family. Modules without a `RULE` are helpers."""
+    names = sorted(module.name for module in pkgutil.iter_modules([str(Path(__file__).parent / family)]))
+    modules = (importlib.import_module(f"{__name__}.{family}.{name}") for name in names)
+    return tuple(module.RULE for module in modules if hasattr(module, "RULE"))
+
+
+def all_rules() -> dict[str, Rule[Any]]:
+    """Every built-in rule by id, in alphabetical order."""
+    rules = (rule for family in (*TERRAFORM_FAMILIES, GO_FAMILY) for rule in family_rules(family))
+    return {rule.id: rule for rule in sorted(rules, key=lambda rule: rule.id)}

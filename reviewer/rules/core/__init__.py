@@ -1,0 +1,1 @@
+"""Rules about Terraform's language and graph."""

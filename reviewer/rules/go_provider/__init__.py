@@ -1,0 +1,1 @@
+"""Rules about providers written in Go."""

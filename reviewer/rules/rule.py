@@ -1,0 +1,40 @@
+"""What a rule is, and what it gives back."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from reviewer.engine.findings import Place, Severity
+from reviewer.engine.text import Text
+
+Subject = TypeVar("Subject")
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    """One thing that a check found. The pipeline settles overlaps and turns it into a finding."""
+
+    place: Place
+    related: Sequence[Place] = ()
+    severity: Severity | None = None
+    """Where it differs from the rule's own."""
+    key: Hashable = None
+    """Names the underlying fault, so that a more specific rule can take it over."""
+    settles: frozenset[Hashable] = frozenset()
+    """The keys of other rules' faults that this one explains. They are dropped, and the higher severity stays."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rule(Generic[Subject]):
+    """A module `<family>/<rule_id>.py` offers one of these as `RULE`.
+
+    The subject is a Terraform root, or for the `go_provider` family a Go package.
+    """
+
+    id: str
+    """Also the slug of the rule's article."""
+    severity: Severity
+    summary: Text
+    check: Callable[[Subject], Iterable[Fault]]
