@@ -1,0 +1,75 @@
+"""The native syntax: an LALR driver that takes the scanner's tokens through the grammar's tables."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from reviewer.engine.source import SourceFile, Span
+from reviewer.engine.syntax.builder import Build, Builder, build_function
+from reviewer.engine.syntax.diagnosis import refusal
+from reviewer.engine.syntax.errors import ParseError
+from reviewer.engine.syntax.grammar import tables
+from reviewer.engine.syntax.scanner import BARE_TEMPLATE, BRACKETS, END, NEWLINE, Scanner, Token
+from reviewer.engine.syntax.tree import Document, Expr
+
+
+def parse_native(file: SourceFile) -> Document:
+    scanner = Scanner(file)
+    attributes, blocks = _drive("start", scanner, Builder(file))
+    return Document(file, attributes, blocks, scanner.comments)
+
+
+def parse_embedded(file: SourceFile, text: str, offsets: Sequence[int], *, template: bool) -> Expr:
+    """Parse the decoded content of a JSON string. `offsets` gives each character's place in the file, and the end."""
+    inner = SourceFile(file.path, text)
+    scanner = Scanner(inner, BARE_TEMPLATE if template else BRACKETS)
+    builder = Builder(file)
+    try:
+        expression: Expr = _drive("expression", scanner, builder, offsets)
+    except ParseError as error:
+        if error.span.file is not inner:
+            raise
+        raise type(error)(Span(file, offsets[error.span.start], offsets[error.span.end]), error.message) from None
+    builder.check_depth(expression)
+    return expression
+
+
+@cache
+def _reductions() -> list[tuple[str, int, Build | None]]:
+    return [(rule.symbol, len(rule.parts), build_function(rule)) for rule in tables().productions]
+
+
+def _drive(entry: str, scanner: Scanner, builder: Builder, offsets: Sequence[int] | None = None) -> Any:
+    actions, reductions = tables().actions, _reductions()
+    state, accepting = tables().entries[entry]
+    below: list[int] = []
+    values: list[Any] = []
+    previous: Token = (NEWLINE, "", 0, 0)
+    for token in scanner.tokens():
+        kind = token[0]
+        while True:
+            action = actions[state].get(kind)
+            if action is None:
+                if state == accepting and kind == END:
+                    return values[0]
+                raise refusal(scanner, token, previous, actions[state])
+            if action >= 0:
+                break
+            symbol, size, build = reductions[~action]
+            if build is None:
+                pass
+            elif size == 1:
+                values[-1] = build(builder, values[-1:])
+            elif size:
+                values[-size:] = (build(builder, values[-size:]),)
+                del below[1 - size :]
+            else:
+                values.append(build(builder, []))
+                below.append(state)
+            state = actions[below[-1]][symbol]
+        below.append(state)
+        values.append(token if offsets is None else (kind, token[1], offsets[token[2]], offsets[token[3]]))
+        state, previous = action, token
+    raise AssertionError("the scanner ends with END")
