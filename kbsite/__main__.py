@@ -1,0 +1,5 @@
+import sys
+
+from kbsite.cli import main
+
+sys.exit(main())

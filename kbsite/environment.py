@@ -1,0 +1,96 @@
+"""Reads and checks the environment variables from which the settings are made."""
+
+from __future__ import annotations
+
+import contextlib
+import importlib.util
+import os
+import secrets
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+from urllib.parse import SplitResult, urlsplit
+
+import dj_database_url
+from django.core.exceptions import ImproperlyConfigured
+
+
+def number(name: str, default: float) -> float:
+    """A setting that must be greater than zero."""
+    written = os.environ.get(name) or default
+    with contextlib.suppress(ValueError):
+        if 0 < float(written) < float("inf"):
+            return float(written)
+    raise ImproperlyConfigured(f"{name} must be a number greater than 0, not {written!r}.")
+
+
+def home() -> Path:
+    """The data folder, made on first use and readable by its owner only."""
+    if chosen := os.environ.get("FIRSTAPPLY_HOME"):
+        folder = Path(chosen).expanduser().absolute()
+    elif sys.platform == "darwin":
+        folder = Path.home() / "Library" / "Application Support" / "firstapply"
+    else:
+        folder = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "firstapply"
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(f"Cannot use {folder} as FIRSTAPPLY_HOME: {error.strerror}.") from error
+    return folder
+
+
+def secret_key(folder: Path) -> str:
+    if key := os.environ.get("FIRSTAPPLY_SECRET_KEY"):
+        return key
+    path = folder / "secret-key"
+    try:
+        if not path.exists():
+            # Linked into place when whole, so that processes starting together agree on one key.
+            with tempfile.NamedTemporaryFile("w", dir=folder) as draft, contextlib.suppress(FileExistsError):
+                draft.write(secrets.token_urlsafe(50))
+                draft.flush()
+                os.link(draft.name, path)
+        return path.read_text().strip()
+    except OSError as error:
+        raise ImproperlyConfigured(f"Cannot keep the secret key in {path}: {error.strerror}.") from error
+
+
+def site_url() -> SplitResult:
+    written = os.environ.get("FIRSTAPPLY_URL") or f"http://127.0.0.1:{os.environ.get('FIRSTAPPLY_PORT', '8000')}"
+    with contextlib.suppress(ValueError):
+        url = urlsplit(written.rstrip("/"))
+        if url.scheme in ("http", "https") and url.hostname and url.port != 0 and not (url.path or url.query):
+            return url
+    raise ImproperlyConfigured(f"FIRSTAPPLY_URL must look like https://host[:port], with no path, not {written!r}.")
+
+
+def database(folder: Path) -> dict[str, Any]:
+    url = os.environ.get("DATABASE_URL")
+    config: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": folder / "firstapply.sqlite3"}
+    if url:
+        if not url.startswith(("postgres://", "postgresql://", "sqlite://")):
+            raise ImproperlyConfigured("DATABASE_URL must start with postgres:// or sqlite://.")
+        try:
+            config = dict(dj_database_url.parse(url))
+        except ValueError as error:
+            raise ImproperlyConfigured(f"DATABASE_URL cannot be read: {error}") from error
+    if config["ENGINE"].endswith("sqlite3"):
+        # A writer takes its lock at BEGIN and waits its turn; a lock upgraded midway would fail at once.
+        options = {
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 30,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
+        }
+    elif importlib.util.find_spec("psycopg"):
+        options = {"connect_timeout": 5}
+    else:
+        raise ImproperlyConfigured("PostgreSQL needs its driver: pip install 'firstapply[postgres]'.")
+    return config | {"OPTIONS": options | config.get("OPTIONS", {}), "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
+
+
+def redis_url() -> str:
+    url = os.environ.get("REDIS_URL", "")
+    if url and not url.startswith(("redis://", "rediss://")):
+        raise ImproperlyConfigured("REDIS_URL must start with redis:// or rediss://.")
+    return url

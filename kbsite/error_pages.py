@@ -1,0 +1,59 @@
+"""Errors raised outside any API view: a page for a browser, and JSON with a `detail` under /api/."""
+
+from __future__ import annotations
+
+from django.conf import settings
+from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFilesSent
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+
+
+def is_api(request: HttpRequest) -> bool:
+    return request.path.startswith("/api/")
+
+
+def error_response(request: HttpRequest, status: int, detail: str) -> HttpResponse:
+    if is_api(request):
+        return JsonResponse({"detail": detail}, status=status)
+    return render(request, "error.html", {"status": status, "detail": detail}, status=status)
+
+
+def exceeded_limit(exception: Exception) -> str | None:
+    """Names the limit, if Django refused a request for its size."""
+    if isinstance(exception, RequestDataTooBig):
+        megabytes = settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 2**20
+        return _("The request is larger than the limit of %(limit)d MB.") % {"limit": megabytes}
+    if isinstance(exception, TooManyFilesSent):
+        count = settings.DATA_UPLOAD_MAX_NUMBER_FILES
+        return _("The request has more than the limit of %(limit)d files.") % {"limit": count}
+    return None
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if limit := exceeded_limit(exception):
+        return error_response(request, 413, limit)
+    if isinstance(exception, DisallowedHost):
+        detail = _("This server doesn't answer to that host name. Set FIRSTAPPLY_URL to the address that people use.")
+        return error_response(request, 400, detail)
+    return error_response(request, 400, _("The request could not be read."))
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return error_response(request, 403, str(exception) or _("Your role doesn't allow this."))
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return error_response(request, 403, _("The form has expired. Go back, reload the page and try again."))
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return error_response(request, 404, _("There is nothing at this address, or it is private to someone else."))
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    detail = _("The server could not answer. Its log has the details.")
+    if is_api(request):
+        return error_response(request, 500, detail)
+    # Rendered without the request, whose user comes from a database that may be the cause.
+    return render(None, "error.html", {"status": 500, "detail": detail}, status=500)

@@ -1,0 +1,41 @@
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
+from django.utils import translation
+
+from kbsite.error_pages import error_response, is_api
+from kbsite.language import DJANGO_CODES, parse_language
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+POLICY = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'none'"
+)
+
+
+def content_security_policy(get_response: Handler) -> Handler:
+    """Nothing inline and nothing from another host."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        response.setdefault("Content-Security-Policy", POLICY)
+        return response
+
+    return middleware
+
+
+def api_language(get_response: Handler) -> Handler:
+    """On the API, `?lang=` sets the language of the whole reply, errors included."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if is_api(request) and (code := request.GET.get("lang")):
+            language = parse_language(code)
+            if language is None:
+                return error_response(request, 400, "lang: Use en or zh.")
+            translation.activate(DJANGO_CODES[language])
+        return get_response(request)
+
+    return middleware

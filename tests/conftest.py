@@ -1,0 +1,138 @@
+import os
+import shutil
+
+import pytest
+from django.test import Client
+from django.utils import translation
+from rest_framework.test import APIClient
+
+from accounts.models import Role, Token, User
+from tests.support.server import PASSWORD, Server
+from tests.support.services import Postgres, Redis, postgres_programs
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI installs every program that a test needs, so there a skip is a failure."""
+    report = yield
+    if report.skipped and os.environ.get("FAIL_ON_SKIP") and not hasattr(report, "wasxfail"):
+        report.outcome = "failed"
+        report.longrepr = f"No test may be skipped here. {report.longrepr[2]}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def _english():
+    """A request leaves its language active in the thread."""
+    yield
+    translation.deactivate()
+
+
+def program(*names):
+    return next(filter(None, map(shutil.which, names)), None) or pytest.skip(f"{names[0]} is not installed")
+
+
+# Members and their clients
+
+
+@pytest.fixture
+def reader(db):
+    return User.objects.create_user("reader", password=PASSWORD)
+
+
+@pytest.fixture
+def other_reader(db):
+    return User.objects.create_user("other-reader", password=PASSWORD)
+
+
+@pytest.fixture
+def editor(db):
+    return User.objects.create_user("editor", password=PASSWORD, role=Role.EDITOR)
+
+
+@pytest.fixture
+def admin(db):
+    return User.objects.create_user("admin", password=PASSWORD, role=Role.ADMIN)
+
+
+@pytest.fixture
+def client_for():
+    def signed_in(user):
+        client = Client()
+        client.force_login(user)
+        return client
+
+    return signed_in
+
+
+@pytest.fixture
+def api_for():
+    def with_token(user, scope="write"):
+        return APIClient(headers={"Authorization": f"Bearer {Token.issue(user, scope=scope)[1]}"})
+
+    return with_token
+
+
+# Other programs
+
+
+@pytest.fixture(scope="session")
+def tofu():
+    return program("tofu")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if not postgres_programs():
+        pytest.skip("PostgreSQL is not installed")
+    pytest.importorskip("psycopg")
+    with Postgres() as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def postgres_url(postgres):
+    return postgres.new_database()
+
+
+@pytest.fixture
+def redis_url():
+    program("redis-server")
+    with Redis() as redis:
+        yield redis.url
+
+
+# The running product
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """Shared by many tests: assume nothing about what the others have stored."""
+    with Server(tmp_path_factory.mktemp("home")) as running:
+        running.start().add_members()
+        yield running
+
+
+@pytest.fixture(scope="session")
+def browser():
+    chromium = program("chromium", "chromium-browser", "google-chrome")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
+
+
+@pytest.fixture
+def page(browser, server):
+    """A browser tab. A script error or a breach of the content security policy fails the test."""
+    problems = []
+
+    def note(message):
+        if message.type == "error" and "Failed to load resource" not in message.text:
+            problems.append(message.text)
+
+    with browser.new_context(base_url=server.url, locale="en-US") as context:
+        tab = context.new_page()
+        tab.on("console", note)
+        tab.on("pageerror", lambda error: problems.append(str(error)))
+        pytest.importorskip("playwright.sync_api").expect.set_options(timeout=30_000)
+        yield tab
+    assert problems == []
