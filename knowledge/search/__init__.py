@@ -1,0 +1,1 @@
+"""Search. `find` is the way in; `logs` and `text` need no Django."""

@@ -1,0 +1,109 @@
+"""A query as tokens, each with how much it should count."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Self
+
+from knowledge.search import spelling
+from knowledge.search.logs import LogError
+from knowledge.search.lookup import Frequencies, Scope
+from knowledge.search.text.folding import fold
+from knowledge.search.text.glossary import glossary
+from knowledge.search.text.tokens import Kind, Token, tokenize
+from knowledge.search.text.words import STOP_WORDS, stem
+
+LONGEST_PART = 6_000
+MOST_TOKENS = 2_000
+MOST_CORRECTIONS = 3
+LENIENT = 0.8
+
+_PLAIN_WORD = re.compile(r"(?<![A-Za-z0-9'])[A-Za-z][a-z]{1,29}(?![A-Za-z0-9'])")
+# What differs from one occurrence of an error to the next, or is common to all errors of a provider.
+_INCIDENTAL = re.compile(
+    r"""arn:aws\S+|https?://\S+|/subscriptions/\S+|\b[\w+/=-]*\d[\w+/=-]*\d[\w+/=-]*\d[\w+/=-]*\d[\w+/=-]*
+    |(?:Request|Host)\ ?I[Dd]:\ \S+|https\s+response\s+error|operation\s+error|api\s+error|Status\ ?Code""",
+    re.VERBOSE,
+)
+
+
+@dataclass(slots=True)
+class Query:
+    tokens: dict[Token, float] = field(default_factory=dict)
+    """With the emphasis on each. Tokens of one kind in one place are alternatives."""
+    corrected: str | None = None
+    is_error: bool = False
+    strictness: float = 1.0
+    """Scales how much of the query an article must cover to be returned."""
+    _length: int = 0
+
+    def add(self, text: str, emphasis: float = 1.0) -> Self:
+        for token in tokenize(text[:LONGEST_PART])[: MOST_TOKENS - len(self.tokens)]:
+            self.tokens[token._replace(start=token.start + self._length, end=token.end + self._length)] = emphasis
+        self._length += len(text) + 1
+        return self
+
+    @property
+    def terms(self) -> set[str]:
+        return {token.term for token in self.tokens}
+
+
+def for_error(error: LogError) -> Query:
+    """The message counts most, then the kind of resource that failed, then the quoted code."""
+    resource_type = re.findall(r"(?:^|\.)(data\.|[a-z0-9]+_\w+(?=\.))", re.sub(r"module\.[\w-]+", "", error.address))
+    message = " ".join(f"{error.summary}; {error.detail}"[:LONGEST_PART].split())
+    message = " ".join(word for word in message.split() if len(word) < 200)
+    query = Query(is_error=True).add(_INCIDENTAL.sub(lambda found: _resource_kinds(found[0]), message))
+    return query.add(" ".join(resource_type), 0.7).add(error.source, 0.35)
+
+
+def _resource_kinds(incidental: str) -> str:
+    return " ".join(re.findall(r"\b[a-z]+(?:[A-Z][a-z]+)+(?=/)", incidental))
+
+
+def for_question(text: str, scope: Scope, *, typing: bool = False) -> Query:
+    """What a person typed, with unknown words corrected and the last one completed."""
+    text = fold(text[:LONGEST_PART])
+    words = list(_PLAIN_WORD.finditer(text))[-100:]
+    known = Frequencies({stem(word[0].lower()) for word in words}, scope)
+
+    def is_unknown(word: str) -> bool:
+        return not (word in STOP_WORDS or known[stem(word)] or any(glossary().concepts([stem(word)])))
+
+    endings: list[str] = []
+    if words and words[-1].end() == len(text):
+        last = words[-1][0].lower()
+        if typing or (len(last) >= 4 and is_unknown(last)):
+            endings = [word[len(last) :] for word in spelling.completions(last, scope)]
+    doubtful = [
+        word for word in (words[:-1] if endings else words) if len(word[0]) >= 4 and is_unknown(word[0].lower())
+    ]
+    corrected, guesses = text, set()
+    for word in reversed(doubtful[:MOST_CORRECTIONS]):
+        if meant := spelling.correction(word[0].lower(), scope):
+            corrected = corrected[: word.start()] + meant + corrected[word.end() :]
+            guesses.add(stem(meant))
+    query = Query(corrected=corrected if guesses else None).add(corrected)
+    query.tokens.update({token: 0.8 for token in query.tokens if token.term in guesses})
+    for token in _completed(corrected, endings):
+        query.tokens.setdefault(token, 0.8)
+    return query
+
+
+def _completed(text: str, endings: Iterable[str]) -> Iterable[Token]:
+    offset = max(text.rfind(" ", 0, max(len(text) - 60, 0)), 0)
+    for ending in endings:
+        for term, kind, start, end in tokenize(text[offset:] + ending):
+            if end + offset >= len(text):
+                yield Token(term, kind, start + offset, len(text))
+
+
+def for_code(text: str) -> Query:
+    """A pasted file. Types and argument names tell most about it, and they are the identifiers."""
+    text = text[: LONGEST_PART * 20]
+    names = dict.fromkeys(re.findall(r"\b[a-z][a-z0-9]*(?:_[a-z0-9]+)+\b|\b[A-Z][a-z]+(?:[A-Z][a-z]+)+\b", text, re.A))
+    query = Query(strictness=0.6).add(";".join(names))
+    query.tokens = {token: 1.0 if token.kind is Kind.IDENTIFIER else 0.5 for token in query.tokens}
+    return query.add(text, 0.5)

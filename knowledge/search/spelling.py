@@ -1,0 +1,62 @@
+"""Corrects typos and completes half-typed words, from the words that the articles use."""
+
+from __future__ import annotations
+
+from collections import Counter
+from difflib import get_close_matches
+from string import ascii_lowercase
+
+from django.db.models import QuerySet
+
+from knowledge.search.lookup import Scope
+from knowledge.search.models import Word
+
+_KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+_PLACES = {letter: (row, column + row / 2) for row, keys in enumerate(_KEYBOARD) for column, letter in enumerate(keys)}
+
+
+def completions(prefix: str, scope: Scope, limit: int = 8) -> list[str]:
+    """The commonest words that begin so."""
+    words = _words(scope).filter(text__range=(prefix, prefix + "z" * 30), text__startswith=prefix)
+    return _commonest(words)[:limit]
+
+
+def correction(word: str, scope: Scope) -> str | None:
+    """The word that was probably meant. The shorter a word is, the likelier a slip has to be."""
+    if near := _commonest(_words(scope).filter(text__in=_slips(word))):
+        return near[0]
+    if len(word) >= 9:
+        return next(iter(get_close_matches(word, completions(word[:3], scope, limit=300), n=1, cutoff=0.84)), None)
+    return None
+
+
+def _words(scope: Scope) -> QuerySet[Word]:
+    return Word.objects.filter(shelf__in=scope.shelves)
+
+
+def _commonest(words: QuerySet[Word]) -> list[str]:
+    counts: Counter[str] = Counter()
+    for text, articles in words.values_list("text", "articles"):
+        counts[text] += articles
+    return sorted(counts, key=lambda text: (-counts[text], text))
+
+
+def _slips(word: str) -> set[str]:
+    """The words one slip away. In a short one the first letter is trusted: `clock` is not a typo for `lock`."""
+    found = set()
+    for at in range(0 if len(word) >= 7 else 1, len(word) + 1):
+        head, tail = word[:at], word[at:]
+        found.add(head + tail[1:2] + tail[:1] + tail[2:])
+        found.update(head + letter + tail for letter in ascii_lowercase)
+        if tail and len(word) >= 5:
+            if len(word) >= 7 or _confusable(head[-1], tail[0]):
+                found.add(head + tail[1:])
+            letters = (letter for letter in ascii_lowercase if len(word) >= 8 or _confusable(letter, tail[0]))
+            found.update(head + letter + tail[1:] for letter in letters)
+    return found
+
+
+def _confusable(one: str, other: str) -> bool:
+    (row, column), (other_row, other_column) = _PLACES[one], _PLACES[other]
+    neighbours = abs(row - other_row) <= 1 and abs(column - other_column) <= 1
+    return neighbours or any(one in group and other in group for group in ("aeiouy", "csz", "ck"))

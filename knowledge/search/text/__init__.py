@@ -1,0 +1,1 @@
+"""From text to search terms, the same way for articles and for queries. No Django here."""
