@@ -1,7 +1,10 @@
 """Django settings. Whatever an operator may change comes from the environment; see docs/running.md."""
 
+import math
 import os
+import sys
 from pathlib import Path
+from urllib.parse import unquote
 
 from kbsite import environment
 from kbsite.version import VERSION
@@ -26,6 +29,9 @@ WSGI_APPLICATION = "kbsite.wsgi.application"
 INSTALLED_APPS = [
     "kbsite",
     "accounts",
+    "knowledge",
+    "knowledge.search",
+    "reviewer",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -37,12 +43,14 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "kbsite.health.answer_probes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "kbsite.middleware.content_security_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "kbsite.middleware.api_language",
+    "kbsite.middleware.limit_request_size",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -95,6 +103,62 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "accounts:sign_in"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "accounts:sign_in"
+
+# E-mail
+
+EMAIL_HOST = os.environ.get("FIRSTAPPLY_SMTP_HOST", "")
+EMAIL_ENABLED = bool(EMAIL_HOST)
+EMAIL_PORT = os.environ.get("FIRSTAPPLY_SMTP_PORT", "587")
+EMAIL_HOST_USER = os.environ.get("FIRSTAPPLY_SMTP_USER", "")
+EMAIL_HOST_PASSWORD = os.environ.get("FIRSTAPPLY_SMTP_PASSWORD", "")
+EMAIL_USE_SSL = EMAIL_PORT == "465"
+EMAIL_USE_TLS = not EMAIL_USE_SSL and os.environ.get("FIRSTAPPLY_SMTP_TLS") != "off"
+EMAIL_TIMEOUT = 20
+DEFAULT_FROM_EMAIL = os.environ.get("FIRSTAPPLY_EMAIL_FROM", f"firstapply@{_url.hostname}")
+
+# Requests and reviews
+
+WEB_PROCESSES = math.ceil(environment.number("FIRSTAPPLY_WEB_PROCESSES", 2))
+# Uploads stay in memory, so that a state file among them never reaches the disk.
+DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = int(environment.number("FIRSTAPPLY_MAX_REQUEST_MB", 100) * 2**20)
+DATA_UPLOAD_MAX_NUMBER_FILES = int(environment.number("FIRSTAPPLY_MAX_ARCHIVE_ENTRIES", 100_000))
+REVIEW_MEMORY_MB = int(environment.number("FIRSTAPPLY_MAX_MEMORY_MB", 2048))
+REVIEW_LEASE_SECONDS = environment.number("FIRSTAPPLY_LEASE_SECONDS", 20)
+
+# Celery. A review's row is the truth and its message only a nudge, so nothing here has to make messages reliable.
+
+if REDIS_URL:
+    CELERY_BROKER_URL = REDIS_URL
+    # With the defaults, publishing to a frozen Redis blocks the request for minutes.
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_timeout": 1, "socket_connect_timeout": 1}
+    CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+else:
+    CELERY_BROKER_TRANSPORT = "kbsite.broker:Transport"
+    CELERY_BROKER_TRANSPORT_OPTIONS = dict.fromkeys(["data_folder_in", "data_folder_out"], str(HOME / "queue"))
+    # No limit: on a polled transport, a worker that reaches its limit sleeps for two seconds.
+    CELERY_WORKER_PREFETCH_MULTIPLIER = 0
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_WORKER_CONCURRENCY = min(os.cpu_count() or 1, 4) + 1
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_LOST_WAIT = 1
+CELERY_WORKER_MAX_MEMORY_PER_CHILD = 400_000  # kB; the process is replaced after the review that passed it.
+CELERY_WORKER_POOL_START_METHOD = "spawn" if sys.platform == "darwin" else "fork"
+
+# E-mail
+
+_smtp = environment.smtp_url()
+EMAIL_ENABLED = bool(_smtp.hostname)
+EMAIL_HOST = _smtp.hostname or ""
+EMAIL_PORT = _smtp.port or environment.SMTP_PORTS.get(_smtp.scheme, 25)
+EMAIL_HOST_USER = unquote(_smtp.username or "")
+EMAIL_HOST_PASSWORD = unquote(_smtp.password or "")
+EMAIL_USE_TLS = _smtp.scheme == "smtp+tls"
+EMAIL_USE_SSL = _smtp.scheme == "smtps"
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = os.environ.get("FIRSTAPPLY_MAIL_FROM") or f"firstapply@{_url.hostname}"
 
 # Languages
 

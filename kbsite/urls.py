@@ -5,6 +5,7 @@ from django.views.i18n import set_language
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
 api: list[URLPattern | URLResolver] = [
+    path("", include("knowledge.api.urls")),
     path("", include("knowledge.search.api.urls")),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("docs/", SpectacularSwaggerSplitView.as_view(template_name="api_docs.html"), name="api_docs"),
@@ -14,6 +15,7 @@ urlpatterns = [
     path("", TemplateView.as_view(template_name="base.html"), name="home"),
     path("language/", login_not_required(set_language), name="set_language"),
     path("accounts/", include("accounts.urls")),
+    path("", include("knowledge.urls")),
     path("search/", include("knowledge.search.urls")),
     path("api/v1/", include(api)),
 ]

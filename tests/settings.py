@@ -15,6 +15,10 @@ os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 
 from kbsite.settings import *  # noqa: E402, F403
 
+# A test that needs built-in articles loads the ones that it names.
+LOAD_LIBRARY_ON_MIGRATE = False
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Otherwise every test client would index the static files anew.
 WHITENOISE_AUTOREFRESH = True
+# A test that needs built-in articles loads them with knowledge.builtin.load_library.
+LOAD_LIBRARY_ON_MIGRATE = False

@@ -1,0 +1,1 @@
+"""Revisions: an article as one flat state, and the comparing, merging and saving of states."""

@@ -1,0 +1,20 @@
+"""Read these freely; write only through `knowledge.services`, which keeps the history and the search index."""
+
+from knowledge.models.articles import Answer, Article, ArticleQuerySet, Status, Tag, Translation
+from knowledge.models.discussion import Comment, Notification, Vote
+from knowledge.models.history import Action, Revision, Upstream
+
+__all__ = [
+    "Action",
+    "Answer",
+    "Article",
+    "ArticleQuerySet",
+    "Comment",
+    "Notification",
+    "Revision",
+    "Status",
+    "Tag",
+    "Translation",
+    "Upstream",
+    "Vote",
+]

@@ -1,0 +1,127 @@
+from __future__ import annotations
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from knowledge import code_checks, notifications, permissions
+from knowledge.fields import Fields, clean_fields, clean_language
+from knowledge.history.revising import Change, revising
+from knowledge.history.state import State, answer_ids, changed_keys, field_key, field_values, has_answer
+from knowledge.models import Action, Article, Notification, Status
+from knowledge.slugs import check_slug, free_slug
+
+EDITORS_FIELDS = ("status", "owner", "verified_on")
+
+
+def create_article(fields: Fields, *, user: User | None, language: str, slug: str = "", asked: bool = False) -> Article:
+    """`answer` becomes the accepted answer. With `asked`, the draft is an open question that all members see."""
+    values = clean_fields({"title": "", "status": Status.DRAFT, **fields})
+    clean_language(language)
+    _require_role(user, {"status": Status.DRAFT}, values)
+    if asked and values.get("answer"):
+        permissions.require_editor(user)
+    with transaction.atomic():
+        article = Article(language=language, author=user, asked=asked)
+        _insert(article, slug, str(values["title"]))
+        with revising(article, user, Action.CREATED, check_code=False) as change:
+            if user and values["status"] == Status.PUBLISHED and "verified_on" not in values:
+                _vouch(change, user)
+            _assign(change, values, language, user)
+    if article.accepted_id:
+        code_checks.check_answers(article, [str(article.accepted_id)])
+    return article
+
+
+def edit_article(
+    article: Article,
+    fields: Fields,
+    *,
+    user: User | None,
+    language: str,
+    revision: int | None = None,
+    summary: str = "",
+    in_step: bool | None = None,
+) -> Article:
+    """Changes the fields given; a language that the article lacks becomes its translation.
+
+    `revision` is the one that the author started from. Later changes by others are merged in,
+    and EditConflict is raised where they touch the same lines.
+    """
+    values = clean_fields(fields)
+    clean_language(language)
+    action = Action.STATUS if list(values) == ["status"] else Action.EDITED
+    with revising(article, user, action, summary) as change:
+        permissions.require_edit(user, change.article)
+        current = field_values(change.state, values, language)
+        if revision is not None:
+            values = change.reconcile(field_values(change.state_at(revision), values, language), values, current)
+        values = {name: values[name] for name in changed_keys(current, values)}
+        _require_role(user, current, values)
+        if values.keys() & {"answer", "answer_source"} and not permissions.can_set_answer(user, change.article):
+            raise PermissionDenied(_("Only editors can set the accepted answer. Add yours as an answer."))
+        if user and values.get("status") == Status.PUBLISHED:
+            _vouch(change, user)
+        _assign(change, values, language, user)
+        change.in_step = in_step
+    return article
+
+
+def restore_revision(article: Article, number: int, *, user: User | None) -> Article:
+    """Brings back that revision's texts, tags and accepted answer, and answers removed since.
+
+    The status and owner stay, as do later translations and other people's answers.
+    """
+    permissions.require_editor(user)
+    with revising(article, user, Action.RESTORED, f"#{number}") as change:
+        old, state = change.state_at(number), change.state
+        answers = {i for i in answer_ids(list(old)) if i == old.get("accepted") or not has_answer(state, i)}
+        for key in changed_keys(state, old):
+            match key.split("."):
+                case ["answer", answer_id, part]:
+                    restored = answer_id in answers and (part == "source" or f"{part}.title" in old or key in old)
+                case [language, _field]:
+                    restored = f"{language}.title" in old
+                case _:
+                    restored = key not in (*EDITORS_FIELDS, "merged_into")
+            if restored:
+                state[key] = old.get(key, "")
+        change.in_step = False
+    return article
+
+
+def _insert(article: Article, slug: str, title: str) -> None:
+    while True:
+        article.slug = check_slug(slug) if slug else free_slug(title)
+        try:
+            with transaction.atomic():
+                return article.save()
+        except IntegrityError:
+            if not Article.objects.filter(slug=article.slug).exists():
+                raise
+
+
+def _vouch(change: Change, editor: User) -> None:
+    """An editor who publishes an article has checked it, and looks after it if nobody else does."""
+    if not change.article.builtin:
+        change.state["verified_on"] = timezone.localdate().isoformat()
+        change.state["owner"] = change.state.get("owner") or editor.get_username()
+        notifications.notify(Notification.Kind.PUBLISHED, change.article, editor)
+
+
+def _assign(change: Change, values: State, language: str, user: User | None) -> None:
+    state = change.state
+    if values.get("answer") and not state.get("accepted"):
+        state["accepted"] = str(change.new_answer(user).pk)
+    for name, value in values.items():
+        state[field_key(state, name, language)] = value
+    if not state.get(f"{language}.title") and any(state[key] for key in state if key.startswith(f"{language}.")):
+        raise ValidationError({"title": _("A new translation needs a title.")})
+
+
+def _require_role(user: User | None, current: State, values: State) -> None:
+    reserved = values.keys() & set(changed_keys(current, values)) & set(EDITORS_FIELDS)
+    if reserved and not permissions.can_curate(user):
+        raise PermissionDenied(_("Setting the status, the owner or the verified date needs the editor role."))

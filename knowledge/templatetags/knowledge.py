@@ -1,0 +1,29 @@
+from django import template
+from django.utils.safestring import SafeString
+
+from accounts.models import User
+from kbsite.language import DJANGO_CODES, page_language
+from knowledge import code_checks, rendering
+from knowledge.languages import content_language
+
+register = template.Library()
+
+
+@register.filter
+def markdown(text: str, language: str = "") -> SafeString:
+    return rendering.render(text, language or page_language())
+
+
+@register.filter
+def html_language(language: str) -> str:
+    return DJANGO_CODES[content_language(language)]
+
+
+@register.filter
+def warning_message(warning: code_checks.CodeWarning) -> str:
+    return warning["message"][page_language()]
+
+
+@register.filter
+def unread_notifications(user: User) -> int:
+    return user.notifications.filter(unread=True).count()

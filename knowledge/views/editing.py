@@ -1,0 +1,96 @@
+from __future__ import annotations
+
+from typing import Any, cast
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from accounts.access import member
+from kbsite.language import page_language, requested_language
+from knowledge import code_checks, permissions, services
+from knowledge.fields import LABELS, clean_text
+from knowledge.forms import AskForm, EditForm
+from knowledge.history.diff import diff_states
+from knowledge.history.state import field_values, read_state
+from knowledge.languages import guess_language, other_language
+from knowledge.lookups import find_article
+from knowledge.models import Article, Status
+from knowledge.views.navigation import back_to
+
+
+def ask(request: HttpRequest) -> HttpResponse:
+    prefilled = {name: request.GET.get(name, "") for name in ("title", "question", "tags")}
+    form = AskForm(request.POST) if request.method == "POST" else AskForm(initial=prefilled)
+    if form.is_valid():
+        data = dict(form.cleaned_data)
+        language = data.pop("language") or guess_language(f"{data['title']}\n{data['question']}", page_language())
+        if "publish" in request.POST:
+            data["status"] = Status.PUBLISHED
+        try:
+            fields, asked = cast(services.Fields, data), not data["answer"].strip()
+            article = services.create_article(fields, user=member(request), language=language, asked=asked)
+            return back_to(article, language)
+        except ValidationError as error:
+            form.refuse(error)
+    return render(request, "knowledge/ask.html", {"form": form}, status=400 if form.errors else 200)
+
+
+def edit(request: HttpRequest, slug: str) -> HttpResponse:
+    user = member(request)
+    article = find_article(user, slug)
+    language = requested_language(request) if "lang" in request.GET else article.text(page_language()).language
+    conflict = None
+    if request.method != "POST":
+        permissions.require_edit(user, article)
+        initial = {**field_values(read_state(article), LABELS, language), "revision": article.revision}
+        form = EditForm(initial=initial).fit(article, user, language)
+    elif (form := EditForm(request.POST).fit(article, user, language)).is_valid():
+        data = dict(form.cleaned_data)
+        options = {name: data.pop(name, False) for name in ("revision", "summary", "in_step")}
+        try:
+            services.edit_article(article, cast(services.Fields, data), user=user, language=language, **options)
+            if article.revision > options["revision"] + 1:
+                messages.info(request, _("Someone else changed this article meanwhile. Both changes were kept."))
+            return back_to(article, language)
+        except services.EditConflict as error:
+            conflict = error
+            form = EditForm(initial={**error.merged, **options, "revision": error.revision})
+            form.fit(article, user, language)
+        except ValidationError as error:
+            form.refuse(error)
+        except PermissionDenied as error:
+            # An editor may have published the draft meanwhile; the author's text stays on the screen.
+            form.add_error(None, str(error))
+            return render(request, "knowledge/edit.html", _edit_context(article, language, form), status=403)
+    context = _edit_context(article, language, form)
+    context["overlaps"] = [(LABELS[name], overlaps) for name, overlaps in conflict.overlaps.items()] if conflict else []
+    return render(request, "knowledge/edit.html", context, status=409 if conflict else 400 if form.errors else 200)
+
+
+@require_POST
+def preview(request: HttpRequest) -> HttpResponse:
+    language = requested_language(request)
+    try:
+        markdown = clean_text(request.POST.get("text", ""))
+    except ValidationError as error:
+        return render(request, "knowledge/_preview.html", {"problem": error.messages[0]}, status=400)
+    warnings = code_checks.check_answer(markdown, language) if request.POST.get("check") else []
+    return render(
+        request, "knowledge/_preview.html", {"markdown": markdown, "language": language, "warnings": warnings}
+    )
+
+
+def _edit_context(article: Article, language: str, form: EditForm) -> dict[str, Any]:
+    text, other = article.text(language), other_language(language)
+    context: dict[str, Any] = {"article": article, "language": language, "form": form, "text": text}
+    if text.language != language:
+        context["original"] = {"question": text.question, "answer": article.answer_text(other)}
+    elif text.behind_since:
+        agreed, current = article.revisions.get(number=text.behind_since).state, read_state(article)
+        before, after = (field_values(state, ("title", "question", "answer"), other) for state in (agreed, current))
+        context["missed"] = diff_states(before, after)
+    return context
