@@ -1,0 +1,96 @@
+"""The paths on the command line to an Upload."""
+
+from __future__ import annotations
+
+import os
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from reviewer import limits
+from reviewer.cli.console import CommandError
+from reviewer.engine.text import Text
+from reviewer.engine.upload import Upload
+from reviewer.intake import Bundle, bundle_files, bundle_paste, paths
+from reviewer.intake.budget import Budget, past_limit
+from reviewer.intake.decoding import DecodingError, decode
+from reviewer.intake.disk import DiskReader
+from reviewer.intake.errors import NO_SOURCES
+
+STANDARD_INPUT = "-"
+
+
+class Input(NamedTuple):
+    upload: Upload
+    has_code: bool
+
+
+def read_input(locations: list[str], var_files: list[str], *, complete: bool) -> Input:
+    """`complete` concerns standard input; a folder or an archive always is."""
+    reader = DiskReader()
+    packed = [name for name in locations if name == STANDARD_INPUT or _is_archive(name)]
+    if not packed:
+        _read_paths(reader, locations)
+        found = Input(reader.upload, has_code=True)
+    elif len(locations) == 1:
+        bundle = _read_standard_input(complete) if packed == [STANDARD_INPUT] else _read_archive(packed[0])
+        found = Input(bundle.open(), bundle.has_code)
+    else:
+        message = Text("{name} cannot be reviewed together with other paths.", "{name} 不能和其他路径一起审查。")
+        raise CommandError(message.format(name=packed[0]))
+    found.upload.var_files = [reader.read_var_file(location) for location in var_files]
+    return found
+
+
+def _is_archive(location: str) -> bool:
+    return location.lower().endswith(paths.ARCHIVE_SUFFIXES) and os.path.isfile(location)  # noqa: PTH113
+
+
+def _read_paths(reader: DiskReader, locations: list[str]) -> None:
+    files = []
+    for location in locations:
+        try:
+            os.stat(location)  # noqa: PTH116 (Path would take "" for the working folder)
+        except OSError as error:
+            raise _cannot_read(location, error) from None
+        if Path(location).is_dir():
+            reader.add_tree(location)
+        elif location.endswith(".go") or paths.is_source(Path(location).name):
+            files.append(location)
+        else:
+            message = Text(
+                "{name} is not a Terraform or Go file. To review the code in it as a paste: firstapply review - < FILE",
+                "{name} 不是 Terraform 或 Go 文件。如需把它当作粘贴内容来审查：firstapply review - < 文件",
+            )
+            raise CommandError(message.format(name=location))
+    for location in files:
+        reader.add_file(location)
+    if not reader.upload.files and not reader.upload.unreadable:
+        raise CommandError(NO_SOURCES)
+
+
+def _read_standard_input(complete: bool) -> Bundle:
+    data = sys.stdin.buffer.read(limits.FILE_SIZE.value + 1) if sys.stdin else b""
+    Budget().spend("stdin", len(data))
+    try:
+        return bundle_paste(decode(STANDARD_INPUT, data).text, complete)
+    except DecodingError as error:
+        raise CommandError(Text("Standard input:", "标准输入：").then(error.message)) from None
+
+
+def _read_archive(location: str) -> Bundle:
+    archive = Path(location)
+    try:
+        if archive.stat().st_size > limits.ARCHIVE_SIZE.value:
+            message = Text("{name} is larger than the limit of {limit}.", "{name} 超过了大小上限 {limit}。")
+            raise past_limit(message, limits.ARCHIVE_SIZE, name=location)
+        return bundle_files([(archive.name, archive.read_bytes())])
+    except OSError as error:
+        raise _cannot_read(location, error) from None
+
+
+def _cannot_read(location: str, error: OSError) -> CommandError:
+    if isinstance(error, FileNotFoundError):
+        return CommandError(Text("{name} does not exist.", "{name} 不存在。").format(name=location or '""'))
+    message = Text("{name} could not be read: {cause}.", "无法读取 {name}：{cause}。")
+    return CommandError(message.format(name=location, cause=error.strerror))

@@ -1,0 +1,63 @@
+"""Holds one upload to the limits, before its files are read where their size is known."""
+
+from __future__ import annotations
+
+from itertools import accumulate
+
+from reviewer import limits
+from reviewer.engine import syntax
+from reviewer.engine.text import Text
+from reviewer.intake.decoding import DecodingError, decode
+from reviewer.intake.errors import IntakeError
+
+_NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in b"([{}])")
+_DEPTH_CHANGE = dict.fromkeys(b"([{", 1) | dict.fromkeys(b")]}", -1)
+
+
+def past_limit(what: Text, limit: limits.Limit, **values: object) -> IntakeError:
+    return IntakeError(what.format(limit=limit.described, **values), too_large=True)
+
+
+class Budget:
+    def __init__(self) -> None:
+        self._max_file = limits.FILE_SIZE.value
+        self._bytes_left = limits.UPLOAD_SIZE.value
+        self._files_left = limits.FILE_COUNT.value
+
+    def spend(self, path: str, size: int) -> None:
+        self._bytes_left -= size
+        self._files_left -= 1
+        if size > self._max_file:
+            message = Text(
+                "{path} is larger than the limit for one source file, {limit}.",
+                "{path} 超过了单个源文件的大小上限 {limit}。",
+            )
+            raise past_limit(message, limits.FILE_SIZE, path=path)
+        if self._bytes_left < 0:
+            message = Text(
+                "Together the source files are larger than the limit for one review, {limit}.",
+                "源文件的总大小超过了单次审查的上限 {limit}。",
+            )
+            raise past_limit(message, limits.UPLOAD_SIZE)
+        if self._files_left < 0:
+            message = Text("One review takes no more than its limit of {limit}.", "超过了单次审查的上限：{limit}。")
+            raise past_limit(message, limits.FILE_COUNT)
+
+
+def check_nesting(path: str, data: bytes) -> None:
+    """Counting brackets is quick but also counts those in strings, so the parser confirms a suspect."""
+    brackets, limit = data.translate(None, _NOT_BRACKETS), limits.NESTING.value
+    if (
+        path.endswith(".go")
+        or len(brackets) <= limit
+        or max(accumulate(map(_DEPTH_CHANGE.__getitem__, brackets))) <= limit
+    ):
+        return
+    try:
+        syntax.parse(decode(path, data))
+    except syntax.NestingError as error:
+        line = error.span.file.position(error.span.start)[0]
+        place = Text("{path}, line {line}:", "{path} 第 {line} 行：").format(path=path, line=line)
+        raise IntakeError(place.then(error.message), too_large=True) from None
+    except (syntax.ParseError, DecodingError):
+        return  # The review reports these, and goes on with the other files.

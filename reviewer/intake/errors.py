@@ -1,0 +1,22 @@
+"""Why input is refused."""
+
+from __future__ import annotations
+
+from reviewer.engine.text import Text
+
+NO_SOURCES = Text(
+    "There is nothing to review: no Terraform file (.tf, .tf.json, .tofu, .tfvars) and no Go source was found.",
+    "没有可审查的内容：未找到 Terraform 文件（.tf、.tf.json、.tofu、.tfvars）或 Go 源文件。",
+)
+
+
+class IntakeError(Exception):
+    """`too_large` tells a limit (HTTP 413) from any other fault of the input (400)."""
+
+    def __init__(self, message: Text, too_large: bool = False) -> None:
+        super().__init__(message, too_large)
+        self.message = message
+        self.too_large = too_large
+
+    def __str__(self) -> str:
+        return self.message.en

@@ -1,0 +1,129 @@
+"""Uploaded files and archives to a Bundle."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterable
+from functools import partial
+
+from reviewer.engine.findings import Unchecked
+from reviewer.engine.text import Text
+from reviewer.intake import archives, paths, terragrunt
+from reviewer.intake.archives import Member
+from reviewer.intake.budget import Budget, check_nesting
+from reviewer.intake.bundle import Bundle
+from reviewer.intake.decoding import DecodingError, decode
+from reviewer.intake.errors import NO_SOURCES, IntakeError
+from reviewer.intake.paste import read_paste
+
+_TEXT_SUFFIXES = (".txt", ".md", ".markdown", ".log", ".hcl", ".yaml", ".yml")
+_ESCAPES = Text(
+    "This path points outside the upload or is too long, so the file was left out.",
+    "该路径指向上传内容之外或过长，文件已被忽略。",
+)
+_LINK = Text("This is a link or a special file, so it was left out.", "这是链接或特殊文件，已被忽略。")
+_STATE = Text("State files hold secrets, so they are never read or stored.", "状态文件含有机密，因此不会被读取或保存。")
+
+
+def read_files(files: Iterable[tuple[str, bytes]], complete: bool) -> Bundle:
+    given = list(files)
+    if len(given) == 1 and (text := _lone_text(*given[0])) is not None:
+        return read_paste(text, complete)
+    collector = _Collector()
+    loose_folders = set()
+    unpacked = False
+    for name, data in given:
+        if _should_unpack(name, data):
+            # Beside anything else, an archive gets a folder of its own, so that equal paths don't collide.
+            label = paths.normalised(name) or "archive"
+            before = len(collector.bundle.files)
+            for member in archives.members(label, data):
+                collector.add(member, f"{label}/" if len(given) > 1 else "")
+            unpacked |= len(collector.bundle.files) > before
+            collector.bundle.other_paths.add(label)
+        elif (path := collector.add(Member(name, len(data), partial(bytes, data)))) is not None:
+            loose_folders.add(posixpath.dirname(path))
+    bundle = collector.bundle
+    if not bundle.files:
+        raise IntakeError(_why_empty(bundle))
+    bundle.complete = complete or unpacked
+    if unpacked and not complete:
+        bundle.partial_folders |= loose_folders
+    return bundle
+
+
+def _lone_text(name: str, data: bytes) -> str | None:
+    """A note or a `main.tf.txt` that is uploaded by itself is read as a paste."""
+    if not name.lower().endswith(_TEXT_SUFFIXES) or name.endswith(paths.TERRAGRUNT):
+        return None
+    if paths.is_source(name) or paths.is_state(name):
+        return None
+    Budget().spend(paths.readable(name), len(data))
+    try:
+        return decode(name, data).text
+    except DecodingError:
+        return None
+
+
+def _should_unpack(name: str, data: bytes) -> bool:
+    """An archive inside a folder is one of that configuration's assets, such as a function's code."""
+    if "/" in name.removeprefix("./") or paths.is_source(name):
+        return False
+    return name.lower().endswith(paths.ARCHIVE_SUFFIXES) or archives.is_archive(data)
+
+
+def _why_empty(bundle: Bundle) -> Text:
+    message = NO_SOURCES
+    for note in bundle.unchecked[:3]:
+        message = message.then(Text("{file}: {reason}", "{file}：{reason}").format(file=note.file, reason=note.reason))
+    return message
+
+
+class _Collector:
+    def __init__(self) -> None:
+        self.bundle = Bundle()
+        self._budget = Budget()
+        self._terragrunt_noted = False
+
+    def add(self, member: Member, prefix: str = "") -> str | None:
+        """Returns the path of a source that was kept."""
+        bundle = self.bundle
+        path = paths.normalised(member.name)
+        if path is None:
+            bundle.unchecked.append(Unchecked(paths.readable(member.name)[:200], None, _ESCAPES))
+            return None
+        path = prefix + path
+        if paths.is_skipped(path):
+            return None
+        if member.read is None:
+            bundle.unchecked.append(Unchecked(path, None, _LINK))
+            bundle.other_paths.add(path)
+            if paths.is_source(path):
+                bundle.partial_folders.add(posixpath.dirname(path))
+        elif paths.is_source(path):
+            self._budget.spend(path, member.size)
+            self._keep(path, member.read())
+            return path
+        else:
+            bundle.other_paths.add(path)
+            if paths.is_state(path):
+                bundle.unchecked.append(Unchecked(path, None, _STATE))
+            elif posixpath.basename(path) in paths.TERRAGRUNT:
+                self._add_terragrunt(path, member.read() if member.size <= terragrunt.LARGEST_FILE else b"")
+        return None
+
+    def _keep(self, path: str, data: bytes) -> None:
+        check_nesting(path, data)
+        if self.bundle.files.setdefault(path, data) != data:
+            message = Text(
+                "Two different files are both named {path}. Upload their folders, or an archive, to keep them apart.",
+                "有两个内容不同的文件都叫 {path}。请上传它们所在的文件夹或压缩包，以便区分。",
+            )
+            raise IntakeError(message.format(path=path))
+
+    def _add_terragrunt(self, path: str, data: bytes) -> None:
+        self._budget.spend(path, len(data))
+        self.bundle.partial_folders |= terragrunt.affected_folders(path, data)
+        if not self._terragrunt_noted:
+            self._terragrunt_noted = True
+            self.bundle.unchecked.append(terragrunt.note(path))

@@ -1,0 +1,97 @@
+"""The report as a pull-request comment."""
+
+from __future__ import annotations
+
+import re
+from urllib.parse import quote
+
+from reviewer.engine.text import Text
+from reviewer.reports.context import Context, ReportData
+from reviewer.reports.wording import NOT_CHECKED, SEVERITIES, headline, location, printable
+
+MARKER = "<!-- firstapply -->"
+"""Lets a CI job find its earlier comment and replace it."""
+
+_ROOM = 60_000  # GitHub refuses a comment of more than 65,536 characters.
+_LONGEST_TEXT = 600
+_MOST_RELATED = 12
+_ASCII_RUN = re.compile(r"[!-~]+")
+_WORD_IN_PUNCTUATION = re.compile(r"""([("']*+)(.*?)([)"'.,;:?!]*)""")
+_PLAIN_WORD = re.compile(r"(?!GH-)(?:[A-Za-z0-9][A-Za-z0-9',-]*)?", re.IGNORECASE)
+
+
+def render(data: ReportData, context: Context) -> str:
+    findings = sorted(data["findings"], key=lambda finding: list(SEVERITIES).index(finding["severity"]))
+    groups = (
+        (None, [_finding(finding, context) for finding in findings if finding["severity"] != "info"]),
+        (Text("Info", "提示"), [_finding(finding, context) for finding in findings if finding["severity"] == "info"]),
+        (NOT_CHECKED, [f"- {_code(location(item))}: {_text(item['reason'])}\n" for item in data["unchecked"]]),
+    )
+    comment = f"{MARKER}\n### FirstApply\n\n{headline(data['summary'], context)}\n"
+    for title, entries in groups:
+        if entries:
+            body = _as_many_as_fit(entries, _ROOM - len(comment), context)
+            if title:
+                body = f"<details><summary>{context.say(title)} ({len(entries)})</summary>\n\n{body}\n</details>\n"
+            comment += "\n" + body
+    return comment
+
+
+def _as_many_as_fit(entries: list[str], room: int, context: Context) -> str:
+    for count, entry in enumerate(entries):
+        room -= len(entry)
+        if room < 0:
+            more = Text("\n{count} more did not fit in this comment.\n", "\n另有 {count} 项因篇幅所限未列出。\n")
+            return "".join(entries[:count]) + context.say(more, count=len(entries) - count)
+    return "".join(entries)
+
+
+def _finding(finding: ReportData, context: Context) -> str:
+    severity = context.say(SEVERITIES[finding["severity"]]).capitalize()
+    parts = [f"**{severity}** {_code(finding['rule'])} · {_code(location(finding))}", _text(finding["message"])]
+    if line := context.source_line(finding["file"], finding["line"]).strip():
+        line = _clipped(line.replace("\t", " "))
+        fence = _backticks(line, 3)
+        parts.append(f"{fence}{'go' if finding['file'].endswith('.go') else 'hcl'}\n{line}\n{fence}")
+    if related := finding["related"][:_MOST_RELATED]:
+        parts.append("\n".join(f"- {_code(location(place))}: {_text(place['message'])}" for place in related))
+    if fix := finding["fix"]:
+        parts.append(context.say(Text("Fix: {summary}", "修复：{summary}"), summary=_text(fix["summary"])))
+    if article := finding["article"]:
+        title = _text(article["title"])
+        if article["url"]:
+            parts.append(f"[{title}]({quote(article['url'], safe=':/?=&%#')})")
+        else:
+            parts.append(f"{title} · {_code('firstapply explain ' + article['slug'])}")
+    return "\n\n".join(parts) + "\n\n"
+
+
+def _text(text: str) -> str:
+    """Anything but a plain word goes in a code span: a backslash stops markup, but not mentions or bare links."""
+
+    def guarded(run: re.Match[str]) -> str:
+        parts = _WORD_IN_PUNCTUATION.fullmatch(run[0])
+        assert parts is not None
+        before, word, after = parts.groups()
+        if run.start() == 0 and word.isdigit() and after:  # Would start a numbered list.
+            return _code(run[0])
+        return run[0] if _PLAIN_WORD.fullmatch(word) else f"{before}{_span(word)}{after}"
+
+    return _ASCII_RUN.sub(guarded, _clipped(text).strip())
+
+
+def _code(text: str) -> str:
+    return _span(_clipped(text))
+
+
+def _span(text: str) -> str:
+    ticks = _backticks(text, 1)
+    return f"{ticks} {text} {ticks}" if "`" in text else f"{ticks}{text}{ticks}"
+
+
+def _backticks(text: str, at_least: int) -> str:
+    return "`" * max([at_least, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def _clipped(text: str) -> str:
+    return printable(text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + "…")

@@ -1,0 +1,104 @@
+"""The report for a terminal: each finding with its source line and the span marked."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from reviewer.engine.text import Text
+from reviewer.reports.context import Context, ReportData
+from reviewer.reports.wording import NOT_CHECKED, SEVERITIES, headline, location, printable
+
+_STYLES = {"error": "1;31", "warning": "1;33", "info": "1;36", "frame": "34", "strong": "1"}
+_LONGEST_LINE = 160
+_LEAD = 40
+_MOST_RELATED = 12
+_MOST_UNCHECKED = 5
+
+
+def render(data: ReportData, context: Context) -> str:
+    shown = [finding for finding in data["findings"] if context.verbose or finding["severity"] != "info"]
+    sections = ["\n".join(_finding(finding, context)) for finding in shown]
+    if data["unchecked"]:
+        sections.append("\n".join(_unchecked(data["unchecked"], context)))
+    summary = _paint(headline(data["summary"], context), "strong", context)
+    if len(shown) < len(data["findings"]):
+        summary += context.say(Text(" Add --verbose to see info findings.", "加上 --verbose 可查看提示。"))
+    return "\n\n".join([*sections, summary]) + "\n"
+
+
+def _finding(finding: ReportData, context: Context) -> Iterator[str]:
+    severity, everything = finding["severity"], finding["related"]
+    related = everything if context.verbose else everything[:_MOST_RELATED]
+    margin = " " * max(len(str(place["line"])) for place in (finding, *related))
+    label = _paint(f"{context.say(SEVERITIES[severity])}[{printable(finding['rule'])}]", severity, context)
+    yield f"{label}: {_paint(printable(finding['message']), 'strong', context)}"
+    yield from _excerpt(finding, "-->", "^", "", severity, margin, context)
+    for place in related:
+        yield from _excerpt(place, ":::", "-", printable(place["message"]), "frame", margin, context)
+    note = margin + _paint(" = ", "frame", context)
+    if len(related) < len(everything):
+        yield note + _more(len(everything) - len(related), context)
+    if fix := finding["fix"]:
+        yield note + context.say(Text("fix: {summary}", "修复：{summary}"), summary=printable(fix["summary"]))
+    if article := finding["article"]:
+        command = f"firstapply explain {article['slug']}{context.say(Text('', ' --lang zh'))}"
+        words = Text("help: {title}", "帮助：{title}")
+        yield note + printable(context.say(words, title=article["title"]))
+        yield f"{margin}   {' ' * 6}{printable(article['url'] or command)}"
+
+
+def _excerpt(
+    place: ReportData, arrow: str, mark: str, label: str, style: str, margin: str, context: Context
+) -> Iterator[str]:
+    column = place.get("column", 1)
+    address = (
+        context.say(Text(", in {address}", "，位于 {address}"), address=place["address"]) if place["address"] else ""
+    )
+    yield f"{margin}{_paint(arrow, 'frame', context)} {printable(f'{location(place)}:{column}{address}')}"
+    bar = _paint("|", "frame", context)
+    line = context.source_line(place["file"], place["line"])
+    if not line.strip():
+        if label:
+            yield f"{margin} {bar} {label}"
+        return
+    end = place["end_column"] - 1 if place.get("end_line") == place["line"] else len(line.rstrip())
+    before, marked, after = (printable(part.replace("\t", "    ")) for part in _window(line, column - 1, end))
+    number = _paint(str(place["line"]).rjust(len(margin)), "frame", context)
+    yield f"{number} {bar} {before}{marked}{after}".rstrip()
+    underline = f"{mark * max(1, _width(marked))} {label}".rstrip()
+    yield f"{margin} {bar} {' ' * _width(before)}{_paint(underline, style, context)}"
+
+
+def _window(line: str, start: int, end: int) -> tuple[str, str, str]:
+    """The text before, in and after the span, with a very long line cut down to the part around it."""
+    first = max(0, start - _LEAD) if len(line) > _LONGEST_LINE else 0
+    last = first + _LONGEST_LINE
+    end = max(start, min(end, last))
+    return "..." * (first > 0) + line[first:start], line[start:end], line[end:last] + "..." * (len(line) > last)
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth
+
+    return max(0, int(wcswidth(text)))
+
+
+def _unchecked(items: list[ReportData], context: Context) -> Iterator[str]:
+    shown = items if context.verbose or len(items) <= _MOST_UNCHECKED + 1 else items[:_MOST_UNCHECKED]
+    yield _paint(context.say(NOT_CHECKED) + context.say(Text(":", "：")), "strong", context)
+    for item in shown:
+        yield printable(f"  {location(item)}: {item['reason']}")
+    if len(shown) < len(items):
+        yield "  " + _more(len(items) - len(shown), context)
+
+
+def _more(count: int, context: Context) -> str:
+    return context.say(
+        Text("and {count} more (--verbose lists them)", "另有 {count} 项（--verbose 可全部列出）"), count=count
+    )
+
+
+def _paint(text: str, style: str, context: Context) -> str:
+    return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if context.colour else text

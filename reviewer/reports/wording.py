@@ -1,0 +1,45 @@
+"""Words that the formats for people share."""
+
+from __future__ import annotations
+
+import re
+
+from reviewer.engine.text import Text
+from reviewer.reports.context import Context, ReportData
+
+SEVERITIES = {"error": Text("error", "错误"), "warning": Text("warning", "警告"), "info": Text("info", "提示")}
+NOT_CHECKED = Text("Not checked", "未检查")
+
+# Control characters, and the invisible ones that reorder or break a line.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """One line that cannot move a terminal's cursor, change its colours or pass for another line of the report."""
+    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def location(place: ReportData) -> str:
+    return f"{place['file']}:{place['line']}" if place.get("line") else str(place["file"])
+
+
+def headline(summary: ReportData, context: Context) -> str:
+    """`2 errors, 1 warning in 14 files.`"""
+    files = _count(summary["files"], "file", "files", "个文件")
+    counts = [
+        _count(summary[severity], *words).get(context.language)
+        for severity, words in (
+            ("error", ("error", "errors", "个错误")),
+            ("warning", ("warning", "warnings", "个警告")),
+            ("info", ("info finding", "info findings", "条提示")),
+        )
+        if summary[severity]
+    ]
+    if not counts:
+        return context.say(Text("No findings in {files}.", "审查了 {files}，未发现问题。"), files=files)
+    found = context.say(Text(", ", "、")).join(counts)
+    return context.say(Text("{found} in {files}.", "审查了 {files}，发现 {found}。"), found=found, files=files)
+
+
+def _count(number: int, one: str, several: str, chinese: str) -> Text:
+    return Text(f"{number:,} {one if number == 1 else several}", f"{number:,} {chinese}")
