@@ -104,18 +104,6 @@ LOGIN_URL = "accounts:sign_in"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "accounts:sign_in"
 
-# E-mail
-
-EMAIL_HOST = os.environ.get("FIRSTAPPLY_SMTP_HOST", "")
-EMAIL_ENABLED = bool(EMAIL_HOST)
-EMAIL_PORT = os.environ.get("FIRSTAPPLY_SMTP_PORT", "587")
-EMAIL_HOST_USER = os.environ.get("FIRSTAPPLY_SMTP_USER", "")
-EMAIL_HOST_PASSWORD = os.environ.get("FIRSTAPPLY_SMTP_PASSWORD", "")
-EMAIL_USE_SSL = EMAIL_PORT == "465"
-EMAIL_USE_TLS = not EMAIL_USE_SSL and os.environ.get("FIRSTAPPLY_SMTP_TLS") != "off"
-EMAIL_TIMEOUT = 20
-DEFAULT_FROM_EMAIL = os.environ.get("FIRSTAPPLY_EMAIL_FROM", f"firstapply@{_url.hostname}")
-
 # Requests and reviews
 
 WEB_PROCESSES = math.ceil(environment.number("FIRSTAPPLY_WEB_PROCESSES", 2))
