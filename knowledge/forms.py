@@ -8,6 +8,7 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 from django.db.models import Q
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
@@ -58,6 +59,11 @@ class ArticleForm(ServiceForm):
 class AskForm(ArticleForm):
     language = forms.ChoiceField(label=_("Language"), choices=[("", _("Detect")), *Language.choices], required=False)
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        similar = {"data-similar-url": reverse("search:similar"), "data-similar-target": "#similar", "autofocus": True}
+        self.fields["title"].widget.attrs |= similar
+
 
 class EditForm(ArticleForm):
     revision = forms.IntegerField(widget=forms.HiddenInput)
@@ -106,10 +112,12 @@ class EditForm(ArticleForm):
 
 
 class AnswerForm(ServiceForm):
+    recommends_code = True
+
     body = MarkdownField(10, label=_("Your answer"))
 
 
-class EditAnswerForm(ServiceForm):
+class EditAnswerForm(AnswerForm):
     revision = forms.IntegerField(widget=forms.HiddenInput)
     body = MarkdownField(20, label=LABELS["answer"], required=False)
 

@@ -20,5 +20,3 @@ LOAD_LIBRARY_ON_MIGRATE = False
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Otherwise every test client would index the static files anew.
 WHITENOISE_AUTOREFRESH = True
-# A test that needs built-in articles loads them with knowledge.builtin.load_library.
-LOAD_LIBRARY_ON_MIGRATE = False

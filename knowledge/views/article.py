@@ -46,6 +46,7 @@ def show(request: HttpRequest, slug: str) -> HttpResponse:
     user.notifications.filter(article=article, unread=True).update(unread=False)
     text = article.text(wanted)
     comments = list(article.comments.select_related("author"))
+    answers = _answers(article, user, text.language, comments)
     upstream = Upstream.objects.filter(article=article).first() if article.builtin else None
     context = {
         "article": article,
@@ -55,7 +56,8 @@ def show(request: HttpRequest, slug: str) -> HttpResponse:
         "query": language_query(text.language),
         "question": render_post(text.question, text.language, "question").html,
         "comments": [comment for comment in comments if comment.answer_id is None],
-        "answers": _answers(article, user, text.language, comments),
+        "answers": answers,
+        "has_new_answers": not all(shown.answer.reviewed for shown in answers),
         "can_edit": permissions.can_edit(user, article),
         "upstream": upstream,
         "edited_by_team": upstream and team_edits(upstream, article.revisions.get(number=article.revision).state),

@@ -67,7 +67,7 @@ def remove_answer(request: HttpRequest, slug: str, answer_id: int) -> HttpRespon
 def helped(request: HttpRequest, slug: str, answer_id: int) -> HttpResponse:
     helpful = find_answer(member(request), slug, answer_id)
     services.set_helped(helpful, "undo" not in request.POST, user=member(request))
-    return back_to(helpful.article, requested_language(request), f"answer-{helpful.pk}-actions")
+    return back_to(helpful.article, requested_language(request), f"actions-{helpful.pk}")
 
 
 @require_POST

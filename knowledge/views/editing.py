@@ -87,8 +87,11 @@ def preview(request: HttpRequest) -> HttpResponse:
 def _edit_context(article: Article, language: str, form: EditForm) -> dict[str, Any]:
     text, other = article.text(language), other_language(language)
     context: dict[str, Any] = {"article": article, "language": language, "form": form, "text": text}
+    headings = {"en": _("Edit the English text"), "zh": _("Edit the Chinese text")}
+    context["heading"] = headings[language]
     if text.language != language:
-        context["original"] = {"question": text.question, "answer": article.answer_text(other)}
+        context["heading"] = _("Translate into English") if language == "en" else _("Translate into Chinese")
+        context["original"] = [text.question, article.answer_text(other)]
     elif text.behind_since:
         agreed, current = article.revisions.get(number=text.behind_since).state, read_state(article)
         before, after = (field_values(state, ("title", "question", "answer"), other) for state in (agreed, current))

@@ -1,0 +1,59 @@
+// The Markdown editor: a preview, buttons for code fences, and a warning before unsaved text is left behind.
+
+import { addCopyButtons } from "../js/site.js";
+
+function enhance(editor) {
+  const [text, preview, tools] = ["textarea", ".editor-preview", ".editor-tools"].map((part) => editor.querySelector(part));
+  const tabs = editor.querySelectorAll("[role=tab]");
+
+  function show(name) {
+    for (const tab of tabs) tab.ariaSelected = tab.dataset.show === name;
+    text.hidden = tools.hidden = name === "preview";
+    preview.hidden = name === "write";
+    if (name === "preview") loadPreview(editor, text, preview);
+  }
+
+  for (const tab of tabs) tab.addEventListener("click", () => show(tab.dataset.show));
+  for (const button of tools.children) button.addEventListener("click", () => fence(text, button.dataset.fence));
+  text.addEventListener("invalid", () => show("write"));
+  editor.querySelector(".editor-bar").hidden = false;
+}
+
+async function loadPreview(editor, text, preview) {
+  const asked = text.value;
+  const body = new URLSearchParams({ text: asked, check: editor.dataset.check ?? "" });
+  const headers = { "X-CSRFToken": text.form.elements.csrfmiddlewaretoken.value };
+  preview.replaceChildren(Object.assign(document.createElement("span"), { className: "spinner" }));
+  const response = await fetch(editor.dataset.previewUrl, { method: "POST", body, headers }).catch(() => null);
+  const html = response && !response.redirected && [200, 400].includes(response.status) ? await response.text() : null;
+  if (text.value !== asked) return;
+  if (html === null) preview.textContent = editor.dataset.failed;
+  else preview.innerHTML = html;
+  addCopyButtons(preview);
+}
+
+/** Wraps the selection in a fence, or opens an empty one. */
+function fence(text, info) {
+  const start = text.selectionStart;
+  const selected = text.value.slice(start, text.selectionEnd).replace(/\n$/, "");
+  const opening = `${start === 0 || text.value[start - 1] === "\n" ? "" : "\n"}\`\`\`${info}\n`;
+  const block = `${opening}${selected}\n\`\`\`\n`;
+  text.focus();
+  // Only execCommand keeps the browser's undo history.
+  if (!document.execCommand("insertText", false, block)) text.setRangeText(block);
+  text.setSelectionRange(start + opening.length, start + opening.length + selected.length);
+}
+
+function guardUnsavedText() {
+  const unsaved = new Set([...document.querySelectorAll("form:has([data-unsaved], .field-error)")]);
+  document.addEventListener("input", ({ target }) => {
+    if (target.form?.querySelector("textarea")) unsaved.add(target.form);
+  });
+  document.addEventListener("submit", ({ target }) => unsaved.delete(target));
+  addEventListener("beforeunload", (event) => {
+    if ([...unsaved].some((form) => [...form.querySelectorAll("textarea")].some((text) => text.value.trim()))) event.preventDefault();
+  });
+}
+
+document.querySelectorAll(".editor").forEach(enhance);
+guardUnsavedText();
