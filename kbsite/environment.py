@@ -15,6 +15,8 @@ from urllib.parse import SplitResult, urlsplit
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 
+SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
+
 
 def number(name: str, default: float) -> float:
     """A setting that must be greater than zero."""
@@ -57,7 +59,7 @@ def secret_key(folder: Path) -> str:
 
 
 def site_url() -> SplitResult:
-    written = os.environ.get("FIRSTAPPLY_URL") or f"http://127.0.0.1:{os.environ.get('FIRSTAPPLY_PORT', '8000')}"
+    written = os.environ.get("FIRSTAPPLY_URL") or "http://127.0.0.1:8000"
     with contextlib.suppress(ValueError):
         url = urlsplit(written.rstrip("/"))
         if url.scheme in ("http", "https") and url.hostname and url.port != 0 and not (url.path or url.query):
@@ -87,6 +89,15 @@ def database(folder: Path) -> dict[str, Any]:
     else:
         raise ImproperlyConfigured("PostgreSQL needs its driver: pip install 'firstapply[postgres]'.")
     return config | {"OPTIONS": options | config.get("OPTIONS", {}), "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
+
+
+def smtp_url() -> SplitResult:
+    """`smtp://` sends in the clear, `smtp+tls://` uses STARTTLS and `smtps://` is TLS throughout."""
+    with contextlib.suppress(ValueError):
+        url = urlsplit(os.environ.get("FIRSTAPPLY_SMTP_URL", ""))
+        if not url.geturl() or (url.scheme in SMTP_PORTS and url.hostname and url.port != 0):
+            return url
+    raise ImproperlyConfigured("FIRSTAPPLY_SMTP_URL must look like smtp+tls://user:password@host:587.")
 
 
 def redis_url() -> str:

@@ -22,11 +22,15 @@ def error_response(request: HttpRequest, status: int, detail: str) -> HttpRespon
 def exceeded_limit(exception: Exception) -> str | None:
     """Names the limit, if Django refused a request for its size."""
     if isinstance(exception, RequestDataTooBig):
-        megabytes = settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 2**20
-        return _("The request is larger than the limit of %(limit)d MB.") % {"limit": megabytes}
+        megabytes = settings.DATA_UPLOAD_MAX_MEMORY_SIZE / 2**20
+        return _("The request is over the limit of %(limit)s MB (FIRSTAPPLY_MAX_REQUEST_MB).") % {
+            "limit": f"{megabytes:g}"
+        }
     if isinstance(exception, TooManyFilesSent):
         count = settings.DATA_UPLOAD_MAX_NUMBER_FILES
-        return _("The request has more than the limit of %(limit)d files.") % {"limit": count}
+        return _("The request is over the limit of %(limit)d files (FIRSTAPPLY_MAX_ARCHIVE_ENTRIES).") % {
+            "limit": count
+        }
     return None
 
 

@@ -2,10 +2,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse
 from django.utils import translation
 
-from kbsite.error_pages import error_response, is_api
+from kbsite.error_pages import bad_request, error_response, is_api
 from kbsite.language import DJANGO_CODES, parse_language
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -23,6 +25,21 @@ def content_security_policy(get_response: Handler) -> Handler:
         response = get_response(request)
         response.setdefault("Content-Security-Policy", POLICY)
         return response
+
+    return middleware
+
+
+def limit_request_size(get_response: Handler) -> Handler:
+    """Refuses a body by its declared size, before reading it. Django's own limit leaves files out."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        length = request.META.get("CONTENT_LENGTH") or ""
+        if length.isdecimal() and int(length) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+            return bad_request(request, RequestDataTooBig())
+        if not length and "chunked" in request.headers.get("Transfer-Encoding", ""):
+            # Django would read such a body as empty.
+            return error_response(request, 411, translation.gettext("Send the request with a Content-Length header."))
+        return get_response(request)
 
     return middleware
 

@@ -108,7 +108,9 @@ LOGOUT_REDIRECT_URL = "accounts:sign_in"
 
 WEB_PROCESSES = math.ceil(environment.number("FIRSTAPPLY_WEB_PROCESSES", 2))
 # Uploads stay in memory, so that a state file among them never reaches the disk.
-DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = int(environment.number("FIRSTAPPLY_MAX_REQUEST_MB", 100) * 2**20)
+DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = int(
+    environment.number("FIRSTAPPLY_MAX_REQUEST_MB", 100) * 2**20
+)
 DATA_UPLOAD_MAX_NUMBER_FILES = int(environment.number("FIRSTAPPLY_MAX_ARCHIVE_ENTRIES", 100_000))
 REVIEW_MEMORY_MB = int(environment.number("FIRSTAPPLY_MAX_MEMORY_MB", 2048))
 REVIEW_LEASE_SECONDS = environment.number("FIRSTAPPLY_LEASE_SECONDS", 20)
@@ -121,6 +123,7 @@ if REDIS_URL:
     CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_timeout": 1, "socket_connect_timeout": 1}
     CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 else:
+    CELERY_BROKER_URL = "embedded"
     CELERY_BROKER_TRANSPORT = "kbsite.broker:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = dict.fromkeys(["data_folder_in", "data_folder_out"], str(HOME / "queue"))
     # No limit: on a polled transport, a worker that reaches its limit sleeps for two seconds.

@@ -1,22 +1,25 @@
 from django.contrib.auth.decorators import login_not_required
 from django.urls import URLPattern, URLResolver, include, path
-from django.views.generic import TemplateView
 from django.views.i18n import set_language
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+
+from reviewer.pages.home import home
 
 api: list[URLPattern | URLResolver] = [
     path("", include("knowledge.api.urls")),
     path("", include("knowledge.search.api.urls")),
+    path("", include("reviewer.api.urls")),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("docs/", SpectacularSwaggerSplitView.as_view(template_name="api_docs.html"), name="api_docs"),
 ]
 
 urlpatterns = [
-    path("", TemplateView.as_view(template_name="base.html"), name="home"),
+    path("", home, name="home"),
     path("language/", login_not_required(set_language), name="set_language"),
     path("accounts/", include("accounts.urls")),
     path("", include("knowledge.urls")),
     path("search/", include("knowledge.search.urls")),
+    path("reviews/", include("reviewer.urls")),
     path("api/v1/", include(api)),
 ]
 

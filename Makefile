@@ -1,0 +1,28 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint
+
+# make run ARGS="--port 8001"
+run: .venv/requirements.installed
+	@exec $(BIN)/python manage.py serve $(ARGS)
+
+# make test ARGS="tests/reviews -n 0"
+test: .venv/requirements.installed
+	@$(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+lint: .venv/requirements-lint.installed
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/lint-imports
+	$(BIN)/mypy
+
+.venv/requirements-lint.installed: .venv/requirements.installed
+
+.venv/%.installed: %.txt | $(BIN)/pip
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile -r $<
+	@touch $@
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "FirstApply needs Python 3.11 or later. Name one with make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv

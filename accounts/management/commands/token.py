@@ -1,0 +1,50 @@
+from __future__ import annotations
+
+from argparse import ArgumentParser
+from datetime import timedelta
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.management import BaseCommand, CommandError
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import Role, Scope, Token, User
+from kbsite.database import prepare_database
+
+
+class Command(BaseCommand):
+    help = "Prints a new API token, and nothing else. Makes the user, and the database, if there is none."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("user", metavar="USER")
+        parser.add_argument("--role", choices=Role.values, help="sets the user's role (a new user is a reader)")
+        parser.add_argument("--scope", choices=Scope.values, default=Scope.WRITE.value, help="default: %(default)s")
+        parser.add_argument("--name", default="", help="what the token is for")
+        parser.add_argument("--days", type=int, help="days until it expires (default: never)")
+
+    def handle(self, *, user: str, role: str | None, scope: str, name: str, days: int | None, **options: Any) -> None:
+        if days is not None and not 1 <= days <= 36_500:
+            raise CommandError("--days must be between 1 and 36500.", returncode=2)
+        expires_at = timezone.now() + timedelta(days=days) if days else None
+        prepare_database()
+        with transaction.atomic():
+            secret = Token.issue(_member(user, role), name[:100], scope, expires_at)[1]
+        self.stdout.write(secret)
+
+
+def _member(username: str, role: str | None) -> User:
+    user = User.objects.filter(username=User.normalize_username(username)).first()
+    if user is None:
+        user = User(username=username)
+        user.set_unusable_password()
+    if not user.is_active:
+        raise CommandError(f"{username} is deactivated, so a token would not work.", returncode=2)
+    user.role = role or user.role
+    try:
+        user.full_clean()
+    except ValidationError as error:
+        raise CommandError(" ".join(error.messages), returncode=2) from error
+    user.save()
+    return user

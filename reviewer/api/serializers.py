@@ -1,0 +1,110 @@
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from django.core.files.uploadedfile import UploadedFile
+from django.utils.translation import gettext as _
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from kbsite.links import absolute_url
+from reviewer.engine.findings import Severity
+from reviewer.models import Review, Status
+from reviewer.reports import FORMATS
+
+MAX_WAIT_SECONDS = 120
+
+
+@extend_schema_field(OpenApiTypes.STR)
+class SourceField(serializers.Field[str, object, str, Any]):
+    """Text exactly as sent. Intake judges it, and says more about a stray NUL than CharField would."""
+
+    def to_internal_value(self, data: object) -> str:
+        if not isinstance(data, str):
+            raise serializers.ValidationError(_("Must be a string."))
+        return data.encode(errors="replace").decode()  # JSON can spell half a surrogate pair.
+
+
+@extend_schema_field(OpenApiTypes.BINARY)
+class UploadField(serializers.Field[dict[str, Any], object, str, Any]):
+    def to_internal_value(self, data: object) -> dict[str, Any]:
+        if not isinstance(data, UploadedFile):
+            raise serializers.ValidationError(_("Must be a file, with a file name."))
+        return {"path": getattr(data, "path", data.name), "content": data.read()}
+
+
+class FileSerializer(serializers.Serializer[Any]):
+    path = serializers.CharField()
+    content = SourceField()
+
+    def validate_content(self, content: str) -> bytes:
+        return content.encode()
+
+
+class SubmissionSerializer(serializers.Serializer[Any]):
+    """Either `text` or `files`."""
+
+    text = SourceField(required=False, help_text="A paste: HCL, JSON or Go, with or without prose around it.")
+    files: serializers.Field[Any, Any, Any, Any] = FileSerializer(many=True, required=False)
+    complete = serializers.BooleanField(default=False, help_text="Nothing of the configuration is left out.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if ("text" in attrs) == bool(attrs.get("files")):
+            raise serializers.ValidationError(_("Send either `text` or `files`."))
+        return attrs
+
+
+class UploadSerializer(SubmissionSerializer):
+    """Source files, or zip and tar archives. A file's name may hold its path."""
+
+    files = serializers.ListField(child=UploadField(), required=False)
+
+
+class WaitSerializer(serializers.Serializer[Any]):
+    wait = serializers.FloatField(
+        min_value=0, default=0, help_text=f"Seconds to wait for the review to finish; at most {MAX_WAIT_SECONDS} count."
+    )
+
+    def validate_wait(self, seconds: float) -> float:
+        return 0 if math.isnan(seconds) else min(seconds, MAX_WAIT_SECONDS)
+
+
+class ReportQuerySerializer(WaitSerializer):
+    format = serializers.ChoiceField(
+        list(FORMATS), required=False, help_text="Download a finished review in one of the command line's formats."
+    )
+
+
+class SummarySerializer(serializers.Serializer[Any]):
+    files = serializers.IntegerField(source="file_count")
+    error = serializers.IntegerField(source="error_count")
+    warning = serializers.IntegerField(source="warning_count")
+    info = serializers.IntegerField(source="info_count")
+
+
+class ReviewSerializer(serializers.Serializer[Review]):
+    id = serializers.UUIDField()
+    url = serializers.SerializerMethodField()
+    title = serializers.CharField()
+    created_at = serializers.DateTimeField()
+    status = serializers.ChoiceField(Status.values)
+    summary = SummarySerializer(source="*")
+    error = serializers.CharField(source="failure_reason", allow_null=True)
+
+    def get_url(self, review: Review) -> str:
+        return absolute_url(review.get_absolute_url())
+
+
+class ArticleLinkSerializer(serializers.Serializer[Any]):
+    slug = serializers.CharField()
+    title = serializers.CharField()
+    url = serializers.CharField(allow_null=True)
+
+
+class RuleSerializer(serializers.Serializer[Any]):
+    id = serializers.CharField()
+    severity = serializers.ChoiceField([severity.value for severity in Severity])
+    summary = serializers.CharField()
+    article = ArticleLinkSerializer(allow_null=True)

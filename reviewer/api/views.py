@@ -1,0 +1,168 @@
+from __future__ import annotations
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
+from rest_framework import generics, mixins, status, viewsets
+from rest_framework.exceptions import APIException, NotFound, ValidationError
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.reverse import reverse
+from rest_framework.serializers import Serializer
+
+from accounts.access import member
+from accounts.models import Scope
+from kbsite.api.errors import ErrorSerializer
+from kbsite.api.parsers import JSONParser, PathKeepingParser
+from kbsite.language import page_language
+from reviewer import services
+from reviewer.api.report_schema import ReportSerializer
+from reviewer.api.serializers import (
+    ReportQuerySerializer,
+    ReviewSerializer,
+    RuleSerializer,
+    SubmissionSerializer,
+    UploadSerializer,
+    WaitSerializer,
+)
+from reviewer.intake import IntakeError
+from reviewer.models import Review, ReviewQuerySet, Status
+from reviewer.reports import FORMATS, Format
+
+LANGUAGE = OpenApiParameter("lang", enum=["en", "zh"], description="The language of messages and titles.")
+IDEMPOTENCY_KEY = OpenApiParameter(
+    "Idempotency-Key",
+    location=OpenApiParameter.HEADER,
+    description="Repeating a request with the same key gives the same review.",
+)
+ERRORS = dict.fromkeys([400, 401, 403, 404], ErrorSerializer)
+
+
+class TooLarge(APIException):
+    status_code = status.HTTP_413_REQUEST_ENTITY_TOO_LARGE
+
+
+class Conflict(APIException):
+    status_code = status.HTTP_409_CONFLICT
+
+
+class Unprocessable(APIException):
+    status_code = status.HTTP_422_UNPROCESSABLE_ENTITY
+
+
+@extend_schema_view(
+    list=extend_schema(summary="List your reviews", parameters=[LANGUAGE], responses={200: ReviewSerializer, **ERRORS}),
+    destroy=extend_schema(summary="Delete a review with its files and findings", responses={204: None, **ERRORS}),
+)
+class ReviewViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.GenericViewSet[Review]):
+    queryset = Review.objects.none()
+    serializer_class = ReviewSerializer
+    parser_classes = [JSONParser, PathKeepingParser]
+    write_scope = Scope.REVIEW
+
+    def get_queryset(self) -> ReviewQuerySet:
+        user = member(self.request)
+        return Review.objects.filter(owner=user).brief() if self.action == "list" else Review.objects.visible_to(user)
+
+    @extend_schema(
+        summary="Submit a review",
+        description="201 if it finished within `wait`, else 202.",
+        parameters=[WaitSerializer, LANGUAGE, IDEMPOTENCY_KEY],
+        request={"application/json": SubmissionSerializer, "multipart/form-data": UploadSerializer},
+        responses={
+            201: ReportSerializer,
+            202: ReportSerializer,
+            **ERRORS,
+            **dict.fromkeys([413, 415, 422], ErrorSerializer),
+        },
+    )
+    def create(self, request: Request) -> Response:
+        query = _validated(WaitSerializer(data=request.query_params))
+        review = _wait_for(self._submit(request), query["wait"])
+        return Response(
+            _report(review),
+            status.HTTP_201_CREATED if review.finished else status.HTTP_202_ACCEPTED,
+            headers={"Location": reverse("review-detail", [review.pk])},
+        )
+
+    @extend_schema(
+        summary="Get a review",
+        parameters=[ReportQuerySerializer, LANGUAGE],
+        responses={200: ReportSerializer, 409: ErrorSerializer, **ERRORS},
+    )
+    def retrieve(self, request: Request, pk: str) -> HttpResponse:
+        query = _validated(ReportQuerySerializer(data=request.query_params))
+        review = _wait_for(self.get_object(), query["wait"])
+        return _download(review, FORMATS[query["format"]]) if "format" in query else Response(_report(review))
+
+    def _submit(self, request: Request) -> Review:
+        multipart = request.content_type.startswith("multipart/")
+        data = _validated((UploadSerializer if multipart else SubmissionSerializer)(data=request.data))
+        key = request.headers.get("Idempotency-Key", "")
+        if len(key) > 255 or not key.isprintable():
+            raise ValidationError(_("Idempotency-Key must be at most 255 printable characters."))
+        try:
+            if "text" in data:
+                return services.submit_paste(
+                    member(request), data["text"], complete=data["complete"], idempotency_key=key
+                )
+            files = [(file["path"], file["content"]) for file in data["files"]]
+            return services.submit_files(member(request), files, complete=data["complete"], idempotency_key=key)
+        except IntakeError as error:
+            raise (TooLarge if error.too_large else ValidationError)(error.message.get(page_language())) from error
+        except services.KeyReusedError as error:
+            raise Unprocessable(_("This Idempotency-Key was already used for a different upload.")) from error
+
+
+def _validated(serializer: Serializer[Any]) -> dict[str, Any]:
+    serializer.is_valid(raise_exception=True)
+    return dict(serializer.validated_data)
+
+
+def _wait_for(review: Review, seconds: float) -> Review:
+    try:
+        return services.wait_for(review, seconds)
+    except Review.DoesNotExist as error:
+        raise NotFound(_("The review was deleted.")) from error
+
+
+def _download(review: Review, output: Format) -> HttpResponse:
+    if review.status != Status.DONE:
+        # In these formats, an unfinished review would look like a clean one.
+        raise Conflict(review.failure_reason or _("The review has not finished yet."))
+    headers = {"Content-Disposition": content_disposition_header(True, output.file_name)}
+    return HttpResponse(services.render_report(review, output, page_language()), output.media_type, headers=headers)
+
+
+def _report(review: Review) -> dict[str, Any]:
+    report = {**ReviewSerializer(review).data, **services.report_of(review, page_language())}
+    if services.lacks_worker(review):
+        report["notice"] = _("No worker is running. Start one with `firstapply worker`.")
+    return report
+
+
+class RuleList(generics.GenericAPIView[Any]):
+    serializer_class = RuleSerializer
+
+    @extend_schema(
+        summary="List the rules", parameters=[LANGUAGE], responses={200: RuleSerializer(many=True), **ERRORS}
+    )
+    def get(self, request: Request) -> Response:
+        from reviewer.pipeline import rule_catalogue
+
+        language = page_language()
+        catalogue = rule_catalogue()
+        articles = services.articles_for(catalogue, language)
+        rules = [
+            {
+                "id": name,
+                "severity": rule.severity,
+                "summary": rule.summary.get(language),
+                "article": articles.get(name),
+            }
+            for name, rule in sorted(catalogue.items())
+        ]
+        return self.get_paginated_response(self.paginate_queryset(rules))

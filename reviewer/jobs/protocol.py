@@ -1,0 +1,105 @@
+"""Every change of a review's status.
+
+    queued --claim--> running --finish / fail--> done / failed
+       ^                 |
+       +--lease expired--+   (failed instead, after the last attempt)
+
+The row is the truth. A Celery message only tells a worker to look, so messages may be lost or repeated.
+Times come from the database's clock, which all machines share.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import F
+from django.db.models.functions import Now
+
+from reviewer import limits, storage
+from reviewer.engine.findings import Report
+from reviewer.engine.text import Text
+from reviewer.models import Review, ReviewQuerySet, Status, Worker, lease_length
+
+MAX_ATTEMPTS = 3
+SMALL_BYTES = 200_000
+"""Up to this size, a review may use the process that each worker keeps free of large ones."""
+
+OUT_OF_ATTEMPTS = Text(
+    "The worker stopped during each of {count} attempts at this review. It may have run out of memory.",
+    "对这次审查的 {count} 次尝试中，worker 都中途退出了，可能是内存不足。",
+).format(count=MAX_ATTEMPTS)
+
+
+def out_of_time() -> Text:
+    message = Text("The review passed its time limit of {limit}.", "审查超过了时间上限 {limit}。")
+    return message.format(limit=limits.REVIEW_TIME.described)
+
+
+def queued() -> ReviewQuerySet:
+    return Review.objects.filter(status=Status.QUEUED)
+
+
+def _running() -> ReviewQuerySet:
+    return Review.objects.filter(status=Status.RUNNING)
+
+
+def claim(worker_name: str, task_id: str) -> Review | None:
+    """Takes the oldest review that this worker has room for."""
+    if not queued().exists():
+        return None
+    with transaction.atomic():
+        # The lock makes one worker's processes count its large reviews in turn.
+        worker = Worker.objects.select_for_update().filter(name=worker_name).first()
+        room_for_large = max(1, worker.concurrency - 1) if worker else 1
+        waiting = queued().order_by("created_at")
+        if _running().filter(worker=worker_name, size__gt=SMALL_BYTES).count() >= room_for_large:
+            waiting = waiting.filter(size__lte=SMALL_BYTES)
+        review_id = waiting.select_for_update(skip_locked=True).values_list("pk", flat=True).first()
+        if review_id is None:
+            return None
+        Review.objects.filter(pk=review_id).update(
+            status=Status.RUNNING,
+            attempts=F("attempts") + 1,
+            worker=worker_name,
+            task_id=task_id,
+            started_at=Now(),
+            lease_until=Now() + lease_length(),
+        )
+        return Review.objects.get(pk=review_id)
+
+
+def renew(task_ids: Collection[str]) -> None:
+    if task_ids:
+        _running().filter(task_id__in=task_ids).update(lease_until=Now() + lease_length())
+
+
+@transaction.atomic
+def finish(review: Review, report: Report) -> None:
+    if _close(review, Status.DONE):
+        storage.save_report(review, report)
+
+
+def fail(review: Review, reason: Text) -> None:
+    _close(review, Status.FAILED, reason)
+
+
+def _close(review: Review, status: Status, reason: Text | None = None) -> bool:
+    """False if this attempt has lost the review: it was deleted, or its lease ran out and it went back in the queue."""
+    mine = _running().filter(pk=review.pk, attempts=review.attempts)
+    return bool(mine.update(status=status, failure=storage.storable(reason), finished_at=Now(), lease_until=None))
+
+
+def sweep() -> None:
+    """Settles the reviews whose worker has gone. Any number of sweepers may run at once."""
+    expired = _running().filter(lease_until__lt=Now())
+    if not expired.exists():
+        return
+    # A lease that was still renewed after the time limit: the hard limit killed the process, and would again.
+    overran = expired.filter(
+        lease_until__gt=F("started_at") + timedelta(seconds=limits.REVIEW_TIME.value) + lease_length()
+    )
+    for reviews, reason in (overran, out_of_time()), (expired.filter(attempts__gte=MAX_ATTEMPTS), OUT_OF_ATTEMPTS):
+        reviews.update(status=Status.FAILED, failure=reason, finished_at=Now(), lease_until=None)
+    expired.filter(attempts__lt=MAX_ATTEMPTS).update(status=Status.QUEUED, lease_until=None)

@@ -1,0 +1,140 @@
+"""Stored reviews. Every message is kept in both languages, as `[en, zh]`."""
+
+from __future__ import annotations
+
+import uuid
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import models
+from django.db.models.functions import Now
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from kbsite.language import page_language
+from reviewer.engine.text import Text
+
+
+def lease_length() -> timedelta:
+    return timedelta(seconds=settings.REVIEW_LEASE_SECONDS)
+
+
+class Status(models.TextChoices):
+    QUEUED = "queued", _("Queued")
+    RUNNING = "running", _("Running")
+    DONE = "done", _("Done")
+    FAILED = "failed", _("Failed")
+
+
+class ReviewQuerySet(models.QuerySet["Review"]):
+    def visible_to(self, user: User) -> ReviewQuerySet:
+        """Uploads hold secrets, so a review is private to its submitter and the admins."""
+        return self.all() if user.is_admin else self.filter(owner=user)
+
+    def brief(self) -> ReviewQuerySet:
+        """Without the fields that grow with the upload."""
+        return self.defer("paste", "layout", "unchecked")
+
+
+class Review(models.Model):
+    """An upload, the job of reviewing it, and the outcome. `reviewer.jobs.protocol` changes its status."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    owner = models.ForeignKey(User, models.CASCADE, related_name="reviews")
+    created_at = models.DateTimeField(db_default=Now())
+    title = models.CharField(max_length=200)
+    paste = models.TextField(blank=True, help_text="The text as pasted; empty for uploaded files.")
+    has_code = models.BooleanField(default=True, help_text="False for a paste of only prose, YAML or a log.")
+    complete = models.BooleanField(default=False)
+    size = models.PositiveIntegerField(help_text="Bytes of source.")
+    layout = models.JSONField(default=dict, help_text="What intake learned besides the files' contents.")
+    idempotency_key = models.CharField(max_length=255, blank=True)
+    request_digest = models.CharField(max_length=64, blank=True)
+
+    status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    task_id = models.CharField(max_length=64, blank=True, help_text="The Celery task that holds the lease.")
+    worker = models.CharField(max_length=255, blank=True)
+    started_at = models.DateTimeField(null=True, blank=True)
+    lease_until = models.DateTimeField(null=True, blank=True)
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    file_count = models.PositiveIntegerField(default=0)
+    error_count = models.PositiveIntegerField(default=0)
+    warning_count = models.PositiveIntegerField(default=0)
+    info_count = models.PositiveIntegerField(default=0)
+    unchecked = models.JSONField(default=list)
+    failure = models.JSONField(null=True, blank=True, help_text="Why the review failed.")
+
+    objects = ReviewQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-created_at", "id"]
+        indexes = [models.Index(fields=["owner", "-created_at"]), models.Index(fields=["status", "created_at"])]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["owner", "idempotency_key"], condition=~models.Q(idempotency_key=""), name="one_review_per_key"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("reviewer:detail", args=[self.pk])
+
+    @property
+    def finished(self) -> bool:
+        return self.status in (Status.DONE, Status.FAILED)
+
+    @property
+    def failure_reason(self) -> str | None:
+        return Text(*self.failure).get(page_language()) if self.failure else None
+
+
+class ReviewFile(models.Model):
+    """A source file, byte for byte as it was uploaded."""
+
+    review = models.ForeignKey(Review, models.CASCADE, related_name="files")
+    path = models.TextField()
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.path
+
+
+class StoredFinding(models.Model):
+    """The row of an `engine.findings.Finding`; `reviewer.storage` converts between the two."""
+
+    review = models.ForeignKey(Review, models.CASCADE, related_name="findings")
+    rule = models.CharField(max_length=200, db_index=True)
+    severity = models.CharField(max_length=10)
+    fingerprint = models.CharField(max_length=128)
+    root = models.TextField()
+    place = models.JSONField()
+    related = models.JSONField()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.rule
+
+
+class WorkerQuerySet(models.QuerySet["Worker"]):
+    def alive(self) -> WorkerQuerySet:
+        return self.filter(seen_at__gt=Now() - lease_length())
+
+
+class Worker(models.Model):
+    """A running Celery worker, as its heartbeat reports it."""
+
+    name = models.CharField(max_length=255, primary_key=True)
+    concurrency = models.PositiveSmallIntegerField()
+    seen_at = models.DateTimeField()
+
+    objects = WorkerQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.name

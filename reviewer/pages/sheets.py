@@ -1,0 +1,105 @@
+"""Arranges some of a review's findings for the result page: a sheet for each file, and a card for each finding."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+from kbsite.language import page_language
+from knowledge.links import article_links
+from knowledge.search import find
+from reviewer import storage
+from reviewer.engine.findings import Finding, Place, Severity
+from reviewer.engine.source import SourceFile
+from reviewer.models import Review
+from reviewer.pages import listing
+
+WINDOW = 2_000
+"""Lines of one file shown at a time."""
+
+
+@dataclass(frozen=True, slots=True)
+class Hop:
+    place: Place
+    code: str
+    url: str
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    anchor: str
+    finding: Finding
+    hops: list[Hop]
+    article: dict[str, str] | None
+    team_articles: Sequence[object]
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    path: str
+    cards: list[Card]
+    rows: list[listing.Line[Card] | listing.Gap]
+    """Empty for a file that isn't text."""
+
+
+def line_url(path: str, line: int) -> str:
+    """Relative to the result page: the file by itself, scrolled to the line."""
+    return f"?{urlencode({'file': path, 'line': line})}#{listing.anchor(path, line)}"
+
+
+def excerpts(review: Review, findings: Sequence[Finding], notes: Sequence[Finding]) -> list[Sheet]:
+    """The lines around the findings and their proofs. Of `notes`, those on lines that are shown anyway come along."""
+    places = [place for finding in findings for place in (finding.place, *finding.related)]
+    paths = list(dict.fromkeys(finding.place.file for finding in findings))
+    sources = storage.load_sources(review, paths)
+    shown = {
+        path: listing.lines_around(sources[path], (p for p in places if p.file == path)) if path in sources else set()
+        for path in paths
+    }
+    nearby = [note for note in notes if note.place.line in shown.get(note.place.file, ())]
+    return _sheets(review, sources, shown, [*findings, *nearby])
+
+
+def whole_file(review: Review, path: str, line: int, findings: Sequence[Finding]) -> list[Sheet]:
+    """The file, or of a very long one the part that holds `line`."""
+    sources = storage.load_sources(review, [path])
+    findings = [finding for finding in findings if finding.place.file == path]
+    count = listing.line_count(sources[path]) if path in sources else 0
+    first = (max(1, min(line, count)) - 1) // WINDOW * WINDOW + 1
+    window = range(first, min(first + WINDOW, count + 1))
+    inside = [finding for finding in findings if not window or min(finding.place.line, count) in window]
+    return _sheets(review, sources, {path: set(window)}, inside)
+
+
+def _sheets(
+    review: Review, sources: dict[str, SourceFile], shown: dict[str, set[int]], findings: Sequence[Finding]
+) -> list[Sheet]:
+    language = page_language()
+    proof_paths = {place.file for finding in findings for place in finding.related}
+    sources = sources | storage.load_sources(review, proof_paths - sources.keys())
+    rules = {finding.rule for finding in findings}
+    articles = article_links(rules, language)
+    team_articles = {rule: find.team_articles_for_rule(rule, language=language) for rule in rules}
+
+    def hop(place: Place) -> Hop:
+        code = sources[place.file].line(place.line).strip()[:160] if place.file in sources else ""
+        here = place.line in shown.get(place.file, ())
+        return Hop(
+            place, code, f"#{listing.anchor(place.file, place.line)}" if here else line_url(place.file, place.line)
+        )
+
+    cards = [
+        Card(f"finding-{number}", f, [*map(hop, f.related)], articles.get(f.rule), team_articles[f.rule])
+        for number, f in enumerate(sorted(findings, key=_reading_order), 1)
+    ]
+    sheets = []
+    for path, lines in shown.items():
+        own = [card for card in cards if card.finding.place.file == path]
+        rows = listing.rows(sources[path], lines, [(card.finding, card) for card in own]) if path in sources else []
+        sheets.append(Sheet(path, own, rows))
+    return sheets
+
+
+def _reading_order(finding: Finding) -> tuple[str, int, bool]:
+    return finding.place.file, finding.place.line, finding.severity is Severity.INFO

@@ -1,0 +1,146 @@
+"""What the pages, the API and the bots do with reviews. None of them has logic of its own."""
+
+from __future__ import annotations
+
+import hashlib
+import posixpath
+import re
+import time
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
+from typing import Any
+
+from django.db import IntegrityError, transaction
+from django.db.models.functions import Now
+
+from accounts.models import User
+from kbsite.language import Language
+from kbsite.links import absolute_url
+from knowledge.links import article_links
+from knowledge.search import find
+from knowledge.search.hits import Hit
+from reviewer import storage
+from reviewer.engine.findings import Report, Severity
+from reviewer.engine.text import Text
+from reviewer.intake import Bundle, bundle_files, bundle_paste
+from reviewer.jobs.nudge import nudge
+from reviewer.models import Review, Status, Worker
+from reviewer.reports import Context, Format
+from reviewer.reports.json_report import report_data
+
+WORKER_START_UP = timedelta(seconds=2)
+FIRST_BLOCK = re.compile(r'\b(?:resource|data|module)[ \t]{1,9}"([\w-]{1,90})"(?:[ \t]{1,9}"([\w-]{1,90})")?')
+
+
+class KeyReusedError(Exception):
+    """An idempotency key came again with another upload."""
+
+
+def submit_paste(owner: User, text: str, *, complete: bool = False, idempotency_key: str = "") -> Review:
+    """Stores and queues a review. Raises IntakeError for input that is refused."""
+    bundle = bundle_paste(text, complete=complete)
+    block = FIRST_BLOCK.search(text)
+    title = ".".join(filter(None, block.groups())) if block else text.strip().partition("\n")[0][:60].strip()
+    return _submit(
+        Review(owner=owner, title=title, paste=storage.storable(text), idempotency_key=idempotency_key), bundle
+    )
+
+
+def submit_files(
+    owner: User, files: Sequence[tuple[str, bytes]], *, complete: bool = False, idempotency_key: str = ""
+) -> Review:
+    """Like `submit_paste`, for (path, content) pairs, which may be archives."""
+    bundle = bundle_files(files, complete=complete)
+    title = files[0][0] if len(files) == 1 else _name_for(list(bundle.files))
+    return _submit(Review(owner=owner, title=title, idempotency_key=idempotency_key), bundle)
+
+
+def wait_for(review: Review, seconds: float) -> Review:
+    """The review once it has finished, or as it is when time is up. Raises Review.DoesNotExist if it is deleted."""
+    started = time.monotonic()
+    current = Review.objects.filter(pk=review.pk).values_list("status", flat=True)
+    status = review.status
+    while status in (Status.QUEUED, Status.RUNNING) and (waited := time.monotonic() - started) < seconds:
+        # Most reviews take a few hundredths of a second; the longer one has taken, the less often we ask.
+        time.sleep(min(0.01 + waited / 10, 0.5, seconds - waited))
+        status = current.get()
+    return review if status == review.status else Review.objects.get(pk=review.pk)
+
+
+def lacks_worker(review: Review) -> bool:
+    """The review is waiting, and no worker is running to take it."""
+    waiting = Review.objects.filter(pk=review.pk, created_at__lt=Now() - WORKER_START_UP)
+    return not review.finished and waiting.exists() and not Worker.objects.alive().exists()
+
+
+def articles_for(rule_ids: Iterable[str], language: Language) -> dict[str, dict[str, str]]:
+    """`slug`, `title` and absolute `url` of each rule's article."""
+    links = article_links(set(rule_ids), language)
+    return {rule: link | {"url": absolute_url(link["url"])} for rule, link in links.items()}
+
+
+def nearest_articles(review: Review, report: Report, language: Language) -> list[Hit]:
+    """For a paste or a lone file in which no rule found a fault: what the knowledge base has on the like."""
+    explained = any(f.severity is not Severity.INFO and f.rule != "syntax-error" for f in report.findings)
+    if review.status != Status.DONE or explained or (not review.paste and review.file_count > 1):
+        return []
+    text = review.paste or "".join(source.text for source in storage.load_bundle(review).open().files.values())
+    if review.has_code:
+        return find.nearest_to_configuration(text, language=language)
+    return find.search(text, language=language, limit=3).hits
+
+
+def render_report(review: Review, output: Format, language: Language) -> str:
+    """A finished review in one of the command line's formats."""
+    data = report_of(review, language)
+    sources = storage.load_sources(review, {p["file"] for f in data["findings"] for p in (f, *f["related"])})
+    return output.render(
+        data, Context(language, lambda file, line: sources[file].line(line) if file in sources else "")
+    )
+
+
+def report_of(review: Review, language: Language) -> dict[str, Any]:
+    """The report as the command line prints it, with the review's own `id`, `url`, `status`, `error` and `nearest`."""
+    report = storage.load_report(review)
+    articles = articles_for((finding.rule for finding in report.findings), language)
+    return {
+        "id": str(review.pk),
+        "url": absolute_url(review.get_absolute_url()),
+        **report_data(report, language, articles.get),
+        "status": review.status,
+        "error": Text(*review.failure).get(language) if review.failure else None,
+        "nearest": [
+            {"slug": hit.slug, "title": hit.title, "url": absolute_url(hit.url)}
+            for hit in nearest_articles(review, report, language)
+        ],
+    }
+
+
+def _submit(review: Review, bundle: Bundle) -> Review:
+    review.title = storage.storable(review.title[:200])
+    review.request_digest = _digest(bundle) if review.idempotency_key else ""
+    try:
+        with transaction.atomic():
+            storage.save_bundle(review, bundle)
+    except IntegrityError:
+        if not review.idempotency_key:
+            raise
+        earlier = Review.objects.get(owner=review.owner, idempotency_key=review.idempotency_key)
+        if earlier.request_digest != review.request_digest:
+            raise KeyReusedError from None
+        return earlier
+    transaction.on_commit(nudge)
+    return review
+
+
+def _digest(bundle: Bundle) -> str:
+    contents = sorted((path, hashlib.sha256(content).digest()) for path, content in bundle.files.items())
+    return hashlib.sha256(ascii((bundle.complete, contents)).encode()).hexdigest()
+
+
+def _name_for(paths: list[str]) -> str:
+    """The folder that holds all the files, or else the first few names."""
+    if folder := posixpath.commonpath(paths or [""]):
+        return folder if len(paths) == 1 else f"{folder}/"
+    names = sorted({"".join(path.partition("/")[:2]) for path in paths})
+    return ", ".join(names[:3] + ["…"] * (len(names) > 3))

@@ -1,0 +1,96 @@
+"""Converts between the engine's plain data and a review's rows."""
+
+from __future__ import annotations
+
+import dataclasses
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from reviewer.engine.findings import Finding, Place, Report, Severity, Unchecked
+from reviewer.engine.source import SourceFile
+from reviewer.engine.text import Text
+from reviewer.intake import Bundle
+from reviewer.models import Review, ReviewFile, StoredFinding
+
+# Messages quote users' text, and PostgreSQL takes neither NUL nor half a surrogate pair.
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+def storable(value: Any) -> Any:
+    """The value as JSON that any database takes."""
+    if isinstance(value, str):
+        return UNSTORABLE.sub("\ufffd", value)
+    if isinstance(value, set):
+        return storable(sorted(value))
+    if isinstance(value, list | tuple):
+        return [storable(item) for item in value]
+    if dataclasses.is_dataclass(value):
+        return {field.name: storable(getattr(value, field.name)) for field in dataclasses.fields(value)}
+    return value
+
+
+def save_bundle(review: Review, bundle: Bundle) -> None:
+    """Saves a new review together with its files."""
+    review.complete = bundle.complete
+    review.has_code = bundle.has_code
+    review.size = sum(map(len, bundle.files.values()))
+    review.file_count = len(bundle.files)
+    review.layout = {name: storable(getattr(bundle, name)) for name in ("partial_folders", "other_paths", "unchecked")}
+    review.save()
+    files = (ReviewFile(review=review, path=storable(path), content=content) for path, content in bundle.files.items())
+    ReviewFile.objects.bulk_create(files, batch_size=200)
+
+
+def load_bundle(review: Review) -> Bundle:
+    return Bundle(
+        files={file.path: bytes(file.content) for file in review.files.order_by("id")},
+        complete=review.complete,
+        partial_folders=set(review.layout["partial_folders"]),
+        other_paths=set(review.layout["other_paths"]),
+        unchecked=_unchecked(review.layout["unchecked"]),
+    )
+
+
+def load_sources(review: Review, paths: Iterable[str]) -> dict[str, SourceFile]:
+    """Some of the files, decoded as the reviewer decoded them. One that isn't text is left out."""
+    files = {file.path: bytes(file.content) for file in review.files.filter(path__in=list(paths))}
+    return Bundle(files=files).open().files
+
+
+def save_report(review: Review, report: Report) -> None:
+    counts = Counter(finding.severity for finding in report.findings)
+    Review.objects.filter(pk=review.pk).update(
+        file_count=report.files,
+        error_count=counts[Severity.ERROR],
+        warning_count=counts[Severity.WARNING],
+        info_count=counts[Severity.INFO],
+        unchecked=storable(report.unchecked),
+    )
+    rows = (StoredFinding(review=review, **storable(finding)) for finding in report.findings)
+    StoredFinding.objects.bulk_create(rows, batch_size=200)
+
+
+def load_report(review: Review) -> Report:
+    """Empty until the review is done."""
+    findings = [
+        Finding(
+            rule=row.rule,
+            severity=Severity(row.severity),
+            place=_place(row.place),
+            related=tuple(map(_place, row.related)),
+            fingerprint=row.fingerprint,
+            root=row.root,
+        )
+        for row in (review.findings.all() if review.finished else ())
+    ]
+    return Report(review.file_count, findings, _unchecked(review.unchecked))
+
+
+def _place(data: dict[str, Any]) -> Place:
+    return Place(**data | {"message": Text(*data["message"])})
+
+
+def _unchecked(items: list[dict[str, Any]]) -> list[Unchecked]:
+    return [Unchecked(item["file"], item["line"], Text(*item["reason"])) for item in items]

@@ -1,0 +1,20 @@
+// Follows a review that hasn't finished, and reloads the page when it has.
+
+const panel = document.getElementById("progress");
+
+async function check() {
+  const response = await fetch(`${panel.dataset.api}?wait=1`);
+  if (response.status >= 500) throw new Error(response.statusText);
+  const review = await response.json();
+  if (!["queued", "running"].includes(review.status)) return location.reload();
+  for (const heading of panel.querySelectorAll("[data-status]")) heading.hidden = heading.dataset.status !== review.status;
+  document.getElementById("no-worker").hidden = !review.notice;
+  follow();
+}
+
+function follow() {
+  // The server may be restarting; the review survives that.
+  check().catch(() => setTimeout(follow, 2000));
+}
+
+follow();
