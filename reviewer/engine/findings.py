@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from reviewer.engine.cures import Cure
 from reviewer.engine.source import Span
 from reviewer.engine.text import Text
 
@@ -49,6 +50,7 @@ class Finding:
     """Stays the same when lines move."""
     root: str = ""
     """The folder of the root module in which the fault shows."""
+    cure: Cure | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,7 +22,11 @@ def family_rules(family: str) -> tuple[Rule[Any], ...]:
     return tuple(module.RULE for module in modules if hasattr(module, "RULE"))
 
 
+def terraform_rules() -> list[Rule[Any]]:
+    return [rule for family in TERRAFORM_FAMILIES for rule in family_rules(family)]
+
+
 def all_rules() -> dict[str, Rule[Any]]:
     """Every built-in rule by id, in alphabetical order."""
-    rules = (rule for family in (*TERRAFORM_FAMILIES, GO_FAMILY) for rule in family_rules(family))
+    rules = (*terraform_rules(), *family_rules(GO_FAMILY))
     return {rule.id: rule for rule in sorted(rules, key=lambda rule: rule.id)}

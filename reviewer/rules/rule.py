@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from reviewer.engine.cures import Cure
 from reviewer.engine.findings import Place, Severity
 from reviewer.engine.text import Text
 
@@ -24,6 +25,7 @@ class Fault:
     """Names the underlying fault, so that a more specific rule can take it over."""
     settles: frozenset[Hashable] = frozenset()
     """The keys of other rules' faults that this one explains. They are dropped, and the higher severity stays."""
+    cure: Cure | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,130 @@
+"""What a rule can ask about a root module. docs/writing-rules.md shows how."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from reviewer.engine.graph.nodes import Module, Node
+from reviewer.engine.modules.folder import Folder
+from reviewer.engine.modules.names import Kind
+from reviewer.engine.modules.project import Project
+from reviewer.engine.modules.versions import Versions, provider_versions, terraform_versions
+from reviewer.engine.values.instances import Instance
+from reviewer.engine.values.reading import Reading
+
+Subject = Instance | Node
+"""Order is between blocks, so either will do."""
+
+
+def node_of(subject: Subject) -> Node:
+    return subject.node if isinstance(subject, Instance) else subject
+
+
+class Root:
+    """A root with all the modules under it, in one reading."""
+
+    def __init__(self, project: Project, reading: Reading) -> None:
+        self.project, self.reading = project, reading
+        self.graph = reading.graph
+        self.modules = self.graph.modules
+        folder = self.modules[0].folder
+        assert folder is not None
+        self.folder = folder
+        self._by_type: dict[tuple[Kind, str], list[Node]] = {}
+        for node in self.graph.nodes:
+            self._by_type.setdefault((node.kind, node.type), []).append(node)
+
+    @cached_property
+    def folders(self) -> list[Folder]:
+        return list(dict.fromkeys(module.folder for module in self.modules if module.folder))
+
+    @cached_property
+    def complete(self) -> bool:
+        """Whether something may be concluded from what is absent. Opaque modules are a separate question."""
+        if not all(folder.complete for folder in self.folders):
+            return False
+        self.resources()
+        return not self.reading.cut_short and not self.reading.work.exhausted
+
+    @cached_property
+    def opaque_modules(self) -> list[Module]:
+        """The called modules whose source is missing, unless they are known to be off."""
+        return [module for module in self.modules if module.folder is None and self.reading.frames(module)]
+
+    def types(self, kind: Kind = Kind.RESOURCE) -> list[str]:
+        return [type_name for of_kind, type_name in self._by_type if of_kind is kind]
+
+    def nodes(self, kind: Kind, *types: str) -> list[Node]:
+        """The declarations of a kind, of the given types if any, whether they are on or off."""
+        return [node for name in types or self.types(kind) for node in self._by_type.get((kind, name), ())]
+
+    def instances(self, node: Node) -> list[Instance]:
+        """The active instances of a resource, data source or provider block: those not known to be off."""
+        return self.reading.instances(node)
+
+    def resources(self, *types: str) -> list[Instance]:
+        return [one for node in self.nodes(Kind.RESOURCE, *types) for one in self.instances(node)]
+
+    def data_sources(self, *types: str) -> list[Instance]:
+        return [one for node in self.nodes(Kind.DATA, *types) for one in self.instances(node)]
+
+    def waits_for(self, subject: Subject, other: Subject) -> bool:
+        """Whether the graph has a path from one block to the other."""
+        return self.graph.waits_for(node_of(subject), node_of(other))
+
+    def upstream(self, subject: Subject) -> Iterator[Node]:
+        """The resources, data sources, providers and calls that a block waits for, on or off."""
+        return self.graph.upstream(node_of(subject))
+
+    def opaque_modules_before(self, subject: Subject) -> list[Module]:
+        return [module for module in self.opaque_modules if module.end and self.waits_for(subject, module.end)]
+
+    def may_wait_unseen(self, subject: Subject) -> bool:
+        """Whether, in a fragment, it waits for a local, module or `depends_on` entry that was not given."""
+        node = node_of(subject)
+        return any(holder is node or self.waits_for(node, holder) for holder in self._loose_ends)
+
+    @cached_property
+    def _loose_ends(self) -> set[Node]:
+        return {
+            holder
+            for module in self.modules
+            for holder, use, name in module.undeclared
+            if name.kind in (Kind.LOCAL, Kind.CALL) or use.path == ("depends_on",)
+        }
+
+    @cached_property
+    def waits(self) -> list[Node]:
+        """The active blocks that take time on purpose: sleeps, create-time provisioners and external programs."""
+        blocks = [node for node in self.nodes(Kind.RESOURCE) if _is_wait(node)] + self.nodes(Kind.DATA, "external")
+        return [node for node in blocks if self.instances(node)]
+
+    def has_wait_between(self, subject: Subject, other: Subject) -> bool:
+        """Whether a wait comes after `other` (or is part of it) and before `subject`."""
+        earlier = node_of(other)
+        return any(self.waits_for(subject, w) and (w is earlier or self.waits_for(w, earlier)) for w in self.waits)
+
+    def creates_before_destroying(self, subject: Subject) -> bool:
+        """`create_before_destroy` spreads from a resource to all that it waits for."""
+        node = node_of(subject)
+        return any(other is node or self.waits_for(other, node) for other in self._create_first)
+
+    @cached_property
+    def _create_first(self) -> list[Node]:
+        return [node for node in self.nodes(Kind.RESOURCE) if node.creates_before_destroying]
+
+    def provider_versions(self, provider: str) -> Versions:
+        return provider_versions(provider, self.folders, self.project.lock_file(self.folder))
+
+    def terraform_versions(self) -> Versions:
+        return terraform_versions(self.folders)
+
+
+def _is_wait(node: Node) -> bool:
+    if node.type == "time_sleep":
+        return "create_duration" in node.block.attributes
+    return any(
+        "when" not in p.attributes or "destroy" not in p.attributes["when"].source
+        for p in node.block.children("provisioner")
+    )

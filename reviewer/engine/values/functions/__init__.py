@@ -1,0 +1,39 @@
+"""Terraform's built-in functions. One that isn't modelled gives a symbol, never a guess."""
+
+from __future__ import annotations
+
+from reviewer.engine.values.elements import entries
+from reviewer.engine.values.functions import choosing, collections, constants, text  # noqa: F401 (they register)
+from reviewer.engine.values.functions.registry import FUNCTIONS
+from reviewer.engine.values.knownness import shallow
+from reviewer.engine.values.model import INVALID, Invalid, Partial, Seq, Unknown, Value, spread, symbol, unique_key
+from reviewer.engine.values.provenance import Impure, Site
+
+IMPURE = ("timestamp", "uuid", "bcrypt")
+_MAX_EXPANDED = 2_000
+
+
+def call(name: str, arguments: list[Value], site: Site) -> Value:
+    if name in IMPURE:
+        return Value(Unknown(unique_key(), name, (), "string", not_null=True), Impure(site, name))
+    function = FUNCTIONS.get(name)
+    if function is None or not function.fewest <= len(arguments) <= function.most:
+        return symbol(name, *arguments)
+
+    def apply(*options: Value) -> Value:
+        if any(isinstance(option.data, Invalid) for option in options):
+            return INVALID
+        return function.apply(site, *options)
+
+    return spread(apply, *arguments) or symbol(name, *arguments)
+
+
+def call_expanded(name: str, arguments: list[Value], last: Value, site: Site) -> Value:
+    """`name(arguments, last...)`."""
+    if isinstance(last.data, Seq) and len(last.data.items) <= _MAX_EXPANDED:
+        return call(name, [*arguments, *(entry.value for entry in entries(last))], site)
+    if isinstance(last.data, Partial) and name in ("merge", "concat") and not arguments:
+        return collections.joined("map" if name == "merge" else "list", entries(last), site)
+    if name in FUNCTIONS and last.is_unknown:
+        return shallow(f"{name}...", (*arguments, last), "dynamic", not_null=False)
+    return symbol(f"{name}...", *arguments, last)

@@ -1,0 +1,30 @@
+"""The bounds on one reading's work. Past them, everything is a symbol."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+
+MAX_STEPS = 3_000_000
+MAX_DEPTH = 700
+_FRAMES_PER_LEVEL = 14
+_STEPS_BETWEEN_CLOCKS = 5_000
+
+
+class Work:
+    def __init__(self, check_time: Callable[[], None]) -> None:
+        self.check_time = check_time
+        self.steps = 0
+        self.depth = 0
+        self.exhausted = False
+        self._next_check = _STEPS_BETWEEN_CLOCKS
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_DEPTH * _FRAMES_PER_LEVEL + 3_000))
+
+    def spend(self, steps: int) -> bool:
+        """Count some steps, and tell whether they may be taken."""
+        self.steps += steps
+        if self.steps >= self._next_check:
+            self._next_check = self.steps + _STEPS_BETWEEN_CLOCKS
+            self.check_time()
+            self.exhausted = self.steps > MAX_STEPS
+        return not self.exhausted and self.depth < MAX_DEPTH

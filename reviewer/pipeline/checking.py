@@ -1,0 +1,72 @@
+"""Running rules on one subject, and settling which of them reports each fault."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from reviewer.engine.findings import Finding, Severity, Unchecked
+from reviewer.engine.text import Text
+from reviewer.pipeline.options import Clock, TimeLimitError
+from reviewer.rules.rule import Fault, Rule
+
+logger = logging.getLogger(__name__)
+
+RULE_FAILED = Text(
+    "rule {rule} failed here because of a defect in FirstApply ({error}); the other rules ran",
+    "规则 {rule} 因 FirstApply 自身的缺陷在此处未能运行（{error}）；其他规则已照常运行",
+)
+
+
+class Found(NamedTuple):
+    rule: str
+    severity: Severity
+    fault: Fault
+
+
+@dataclass(slots=True)
+class Outcome:
+    findings: list[Finding] = field(default_factory=list)
+    unchecked: list[Unchecked] = field(default_factory=list)
+
+
+def run_rules(rules: Iterable[Rule[Any]], subject: object, file: str, clock: Clock, outcome: Outcome) -> list[Found]:
+    """A rule that breaks is listed as unchecked under `file`, and doesn't take the others with it."""
+    found = []
+    for rule in rules:
+        try:
+            for fault in rule.check(subject):
+                found.append(Found(rule.id, fault.severity or rule.severity, fault))
+                clock.check()
+            clock.check()
+        except (TimeLimitError, MemoryError):
+            raise
+        except Exception as error:
+            logger.exception("Rule %s failed", rule.id)
+            reason = RULE_FAILED.format(rule=rule.id, error=type(error).__name__)
+            outcome.unchecked.append(Unchecked(file, None, reason))
+    return found
+
+
+def settle(found: list[Found]) -> list[Found]:
+    """Drop the faults that another rule's fault explains. That one takes the higher severity."""
+    by_key: dict[object, list[int]] = {}
+    for position, one in enumerate(found):
+        if one.fault.key is not None:
+            by_key.setdefault(one.fault.key, []).append(position)
+    dropped: set[int] = set()
+    settled = []
+    for one in found:
+        losers = [i for key in one.fault.settles for i in by_key.get(key, ()) if found[i].rule != one.rule]
+        dropped.update(losers)
+        severity = max((one.severity, *(found[i].severity for i in losers)), key=lambda severity: severity.rank)
+        settled.append(one._replace(severity=severity))
+    return [one for position, one in enumerate(settled) if position not in dropped]
+
+
+def as_finding(found: Found, root: str) -> Finding:
+    fault = found.fault
+    related = tuple(dict.fromkeys(fault.related))
+    return Finding(found.rule, found.severity, fault.place, related, root=root, cure=fault.cure)

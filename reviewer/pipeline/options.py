@@ -1,0 +1,40 @@
+"""How a review is run."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import dataclass
+
+from reviewer.engine.text import Text
+
+_TOO_LONG = Text(
+    "The review took longer than the limit of {seconds:g} seconds (FIRSTAPPLY_MAX_SECONDS).",
+    "审查用时超过了 {seconds:g} 秒的上限（FIRSTAPPLY_MAX_SECONDS）。",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    time_limit: float = 120
+    """In seconds."""
+    processes: int = 1
+    """More than one forks, which a threaded or daemonic process must not ask for."""
+
+
+class TimeLimitError(Exception):
+    def __init__(self, seconds: float) -> None:
+        super().__init__(seconds)
+        self.message = _TOO_LONG.format(seconds=seconds)
+
+    def __str__(self) -> str:
+        return self.message.en
+
+
+class Clock:
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+        self._deadline = time.monotonic() + seconds
+
+    def check(self) -> None:
+        if time.monotonic() > self._deadline:
+            raise TimeLimitError(self.seconds)

@@ -1,0 +1,115 @@
+"""Reviewing one root.
+
+Defaults of root variables can raise a finding but never hide one, since whoever runs the root may set other
+values. So a root is read twice: with those defaults, then with symbols in their place.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from reviewer.engine.findings import Severity, Unchecked
+from reviewer.engine.graph.edges import connect
+from reviewer.engine.graph.expansion import Expander
+from reviewer.engine.graph.nodes import Node
+from reviewer.engine.graph.order import Graph, walk
+from reviewer.engine.modules.folder import Folder
+from reviewer.engine.modules.names import Kind
+from reviewer.engine.root import Root
+from reviewer.engine.text import Text
+from reviewer.engine.values.reading import Reading
+from reviewer.pipeline.checking import Found, Outcome, as_finding, run_rules, settle
+from reviewer.pipeline.ignores import Ignores
+from reviewer.pipeline.options import Clock
+from reviewer.rules import terraform_rules
+
+_MAX_NAMES = 3
+_OTHER_VALUES = Text(
+    "This arises only with a value other than the default of {names}.", "只有当 {names} 取默认值以外的值时才会出现。"
+)
+_ANY_VARIABLE = Text("a root variable", "某个根变量")
+_TOO_LARGE = Text(
+    "this root has more instances or values than are worked out for one; some were not checked",
+    "此根模块的实例或取值超出了单个根模块的计算上限，其中一部分未检查",
+)
+_NOT_GIVEN = Text(
+    "not declared in what was given, so nothing was concluded about: {names}",
+    "以下名称在所提供的内容中没有声明，因此未对其下任何结论：{names}",
+)
+_MAX_NOT_GIVEN = 12
+
+
+def review_root(folder: Folder, expander: Expander, ignores: Ignores, clock: Clock) -> Outcome:
+    project = expander.project
+    modules, unchecked = expander.expand(folder)
+    connect(modules)
+    graph = Graph(modules)
+    outcome = Outcome(unchecked=unchecked + _not_given(graph))
+    if not folder.declarations and not folder.others:
+        return outcome
+    file = next(iter([*folder.declarations.values(), *folder.others])).file.path
+
+    def read(use_defaults: bool) -> tuple[Reading, list[Found]]:
+        reading = Reading(graph, project.given_variables(folder), use_defaults, clock.check)
+        found = run_rules(terraform_rules(), Root(project, reading), file, clock, outcome)
+        if reading.cut_short or reading.work.exhausted:
+            outcome.unchecked.append(Unchecked(file, None, _TOO_LARGE))
+        return reading, found
+
+    first, found = read(use_defaults=True)
+    nodes = {node.address: node for node in reversed(graph.nodes)}
+    if first.defaults_used:
+        known = {_identity(one) for one in found} | {
+            _identity(one, p.address) for one in found for p in one.fault.related
+        }
+        more = [one for one in read(use_defaults=False)[1] if _identity(one) not in known]
+        found += [_only_with_other_values(one, nodes) for one in more]
+    for one in settle(found):
+        node = nodes.get(one.fault.place.address)
+        calls = [call.place(_ANY_VARIABLE) for call in node.module.calls()] if node else []
+        if not any(ignores.cover(one.rule, place) for place in (one.fault.place, *calls)):
+            outcome.findings.append(as_finding(one, folder.path))
+    return outcome
+
+
+def _identity(found: Found, address: str | None = None) -> tuple[str, str]:
+    return found.rule, address or found.fault.place.address
+
+
+def _only_with_other_values(found: Found, nodes: dict[str, Node]) -> Found:
+    fault = found.fault
+    involved = [nodes[place.address] for place in (fault.place, *fault.related) if place.address in nodes]
+    names = [str(variable.name) for variable in _deciding_variables(involved)][:_MAX_NAMES]
+    listed = Text(" or ".join(names), " 或 ".join(names)) if names else _ANY_VARIABLE
+    place = replace(fault.place, message=fault.place.message.then(_OTHER_VALUES.format(names=listed)))
+    severity = Severity.WARNING if found.severity is Severity.ERROR else found.severity
+    return Found(found.rule, severity, replace(fault, place=place))
+
+
+def _deciding_variables(involved: list[Node]) -> list[Node]:
+    """The root variables with defaults that switch these blocks on, or else those that feed them; nearest first."""
+    blocks = [block for node in involved for block in (node, *node.module.calls())]
+    edges = [edge for block in blocks for edge in block.edges if edge.use]
+    for first in ([edge for edge in edges if edge.argument in ("count", "for_each")], edges):
+        variables = [
+            node
+            for node in walk(first, lambda edge: edge.use is not None)
+            if node.kind is Kind.VARIABLE and node.module.call is None and "default" in node.block.attributes
+        ]
+        if variables:
+            return variables
+    return []
+
+
+def _not_given(graph: Graph) -> list[Unchecked]:
+    """What a fragment refers to but does not hold, once for each module."""
+    notes = []
+    for module in graph.modules:
+        if module.folder and not module.folder.complete and module.undeclared:
+            names = sorted({str(name) for _, _, name in module.undeclared})
+            listed = ", ".join(names[:_MAX_NOT_GIVEN]) + (", …" if len(names) > _MAX_NOT_GIVEN else "")
+            first = module.undeclared[0][1].reference
+            notes.append(
+                Unchecked(first.file.path, first.file.position(first.start)[0], _NOT_GIVEN.format(names=listed))
+            )
+    return notes

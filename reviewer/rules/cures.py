@@ -1,0 +1,93 @@
+"""The cures that rules share. Each gives None where the change is not mechanical."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from reviewer.engine.cures import Cure, Edit
+from reviewer.engine.graph.nodes import Node
+from reviewer.engine.modules.names import Kind
+from reviewer.engine.source import Span
+from reviewer.engine.syntax.tree import Block, Expr
+from reviewer.engine.text import Text
+from reviewer.engine.values.instances import Instance
+from reviewer.rules.editing import appending, extending, replacing, setting
+
+_WAIT = Text("Make {block} wait for {names}.", "让 {block} 等待 {names}。")
+_DEFERS = Text(
+    "depends_on puts data sources off until apply whenever what it names changes, which can replace their users.",
+    "depends_on 所指的对象一有变更，数据源就会推迟到 apply 时才读取，可能导致使用它们的资源被替换。",
+)
+_REFER = Text("Refer to {reference} in place of the spelled name.", "改为引用 {reference}，不再直接写名称。")
+_SET = Text("Set {settings}.", "设置 {settings}。")
+_IGNORE = Text("Add {names} to ignore_changes.", "把 {names} 加入 ignore_changes。")
+
+
+def cure(summary: Text, edits: Iterable[Edit], risk: Text | None = None) -> Cure | None:
+    edits = tuple(edits)
+    return Cure(summary, edits, risk) if edits and not any(edit.file.endswith(".json") for edit in edits) else None
+
+
+def wait_for(consumer: Node, targets: Iterable[Node]) -> Cure | None:
+    """`depends_on`, written in the innermost module that holds the consumer and all the targets."""
+    chains = [(target, *target.module.calls()) for target in targets]
+    for holder in (consumer, *consumer.module.calls()):
+        seen = [next((node for node in chain if node.module is holder.module), None) for chain in chains]
+        if None in seen:
+            continue
+        if holder in seen or holder.kind not in (Kind.RESOURCE, Kind.DATA, Kind.CALL, Kind.OUTPUT):
+            return None
+        names = list(dict.fromkeys(str(node.name) for node in seen if node))
+        edits = _adding_to_list(holder.block, "depends_on", names)
+        risk = _DEFERS if holder.kind in (Kind.CALL, Kind.DATA) else None
+        return cure(_WAIT.format(block=holder.address, names=", ".join(names)), edits, risk)
+    return None
+
+
+def reference_to(holder: Instance, target: Instance, attribute: str) -> str | None:
+    """How `holder` would write an attribute of one instance in its own module."""
+    if holder.node.module is not target.node.module:
+        return None
+    name, settings = target.node.name, target.node.block.attributes
+    if target.index is None:
+        return f"{name}.{attribute}"
+    kind = "count" if "count" in settings else "for_each"
+    own = holder.node.block.attributes.get(kind)
+    if (
+        own
+        and own.value.source == settings[kind].value.source
+        and holder.index
+        and holder.index.key == target.index.key
+    ):
+        return f"{name}[{'count.index' if kind == 'count' else 'each.key'}].{attribute}"
+    return None
+
+
+def use_reference(span: Span, holder: Instance, target: Instance, attribute: str) -> Cure | None:
+    """Replace a whole argument by an attribute that has the same value; across modules, wait for the target."""
+    reference = reference_to(holder, target, attribute)
+    if reference is None or not isinstance(span, Expr) or (holder.index is not None and target.index is None):
+        return wait_for(holder.node, [target.node])
+    return cure(_REFER.format(reference=reference), [replacing(span, reference)])
+
+
+def set_arguments(block: Block, values: dict[str, str], risk: Text | None = None) -> Cure | None:
+    """`values` are HCL text, so a string has its quotes."""
+    settings = ", ".join(f"{name} = {value}" for name, value in values.items())
+    edits = (edit for name, value in values.items() for edit in setting(block, name, value))
+    return cure(_SET.format(settings=settings), edits, risk)
+
+
+def ignore_changes(node: Node, paths: list[str], risk: Text | None = None) -> Cure | None:
+    lifecycles = node.block.children("lifecycle")
+    if lifecycles:
+        edits = _adding_to_list(lifecycles[0], "ignore_changes", paths)
+    else:
+        edits = appending(node.block, ["lifecycle {", f"  ignore_changes = [{', '.join(paths)}]", "}"])
+    return cure(_IGNORE.format(names=", ".join(paths)), edits, risk)
+
+
+def _adding_to_list(block: Block, name: str, items: list[str]) -> list[Edit]:
+    if attribute := block.attributes.get(name):
+        return extending(attribute, items)
+    return appending(block, [f"{name} = [{', '.join(items)}]"])
