@@ -57,14 +57,20 @@ class Operation:
     def hands_over(self, step: Step) -> bool:
         """Whether the step gives the state to code that we can't see, which may do anything with it."""
         if isinstance(step, Call):
-            return not step.followed and any(path in (RESPONSE, STATE) for path in step.arguments)
+            unseen = not step.followed and any(path in (RESPONSE, STATE) for path in step.arguments)
+            return unseen or any(map(_is_state_method, step.arguments))
         if isinstance(step, Write):
             return step.target[:2] == STATE and step.value is not None
-        return isinstance(step, Use) and step.path in (RESPONSE, STATE)
+        return isinstance(step, Use) and (step.path in (RESPONSE, STATE) or _is_state_method(step.path))
 
     def place(self, message: Text) -> Place:
         function = self.function
         return Place.at(function.tree.span(function.heading or function.body), function.address, message)
+
+
+def _is_state_method(path: Path) -> bool:
+    """A method that is passed as a value, such as `resp.State.RemoveResource`, can be called under any name."""
+    return path[:1] == RESPONSE and path[-1] in ("RemoveResource", "Set", "SetAttribute", "SetId")
 
 
 def is_request(call: Call) -> bool:

@@ -25,6 +25,11 @@ def waits(step: Step) -> bool:
     return bool(WAITING.intersection(name)) and name[0] not in _ACCESSORS
 
 
+def retries(step: Step) -> bool:
+    """Whether the step is SDKv2's retry loop, which providers also use to poll."""
+    return isinstance(step, Call) and step.name in ("Retry", "RetryContext")
+
+
 def may_wait(step: Step) -> bool:
     """Whether the step could be any sort of waiting or retrying."""
     return waits(step) or (isinstance(step, Call) and bool(_PAUSING.intersection(words(step.callee))))

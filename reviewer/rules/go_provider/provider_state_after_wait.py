@@ -10,7 +10,7 @@ from reviewer.engine.go.nodes import words
 from reviewer.engine.go.operation import Operation, removes
 from reviewer.engine.go.package import Package
 from reviewer.engine.go.steps import Call, Step
-from reviewer.engine.go.waits import waits
+from reviewer.engine.go.waits import retries, waits
 from reviewer.engine.text import Text
 from reviewer.rules.rule import Fault, Rule
 
@@ -41,7 +41,7 @@ def _unsaved_wait(create: Operation, created: Call) -> Iterator[Fault]:
     for index, wait in enumerate(later):
         if _makes_safe(create, wait):
             return
-        if not waits(wait) or wait.deferred or _overlaps(wait, created):
+        if not (waits(wait) or retries(wait)) or wait.deferred or _overlaps(wait, created):
             continue
         exits = [failure_exit(step) for step in wait.chain]
         if exits[0] is None or None in exits:
