@@ -31,6 +31,7 @@ INSTALLED_APPS = [
     "accounts",
     "knowledge",
     "knowledge.search",
+    "knowledge.transfer",
     "reviewer",
     "django.contrib.auth",
     "django.contrib.contenttypes",

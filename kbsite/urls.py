@@ -19,6 +19,7 @@ urlpatterns = [
     path("accounts/", include("accounts.urls")),
     path("", include("knowledge.urls")),
     path("search/", include("knowledge.search.urls")),
+    path("transfer/", include("knowledge.transfer.urls")),
     path("reviews/", include("reviewer.urls")),
     path("api/v1/", include(api)),
 ]

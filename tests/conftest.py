@@ -1,14 +1,14 @@
 import os
-import shutil
 
 import pytest
 from django.test import Client
 from django.utils import translation
+from playwright.sync_api import expect, sync_playwright
 from rest_framework.test import APIClient
 
 from accounts.models import Role, Token, User
 from tests.support.server import PASSWORD, Server
-from tests.support.services import Postgres, Redis, postgres_programs
+from tests.support.services import Postgres, Redis, postgres_programs, program
 
 
 @pytest.hookimpl(wrapper=True)
@@ -26,10 +26,6 @@ def _english():
     """A request leaves its language active in the thread."""
     yield
     translation.deactivate()
-
-
-def program(*names):
-    return next(filter(None, map(shutil.which, names)), None) or pytest.skip(f"{names[0]} is not installed")
 
 
 # Members and their clients
@@ -85,7 +81,6 @@ def tofu():
 def postgres():
     if not postgres_programs():
         pytest.skip("PostgreSQL is not installed")
-    pytest.importorskip("psycopg")
     with Postgres() as cluster:
         yield cluster
 
@@ -116,7 +111,7 @@ def server(tmp_path_factory):
 @pytest.fixture(scope="session")
 def browser():
     chromium = program("chromium", "chromium-browser", "google-chrome")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+    with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
 
 
@@ -133,6 +128,6 @@ def page(browser, server):
         tab = context.new_page()
         tab.on("console", note)
         tab.on("pageerror", lambda error: problems.append(str(error)))
-        pytest.importorskip("playwright.sync_api").expect.set_options(timeout=30_000)
+        expect.set_options(timeout=30_000)
         yield tab
     assert problems == []

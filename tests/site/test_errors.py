@@ -3,3 +3,32 @@ def test_a_missing_page_is_a_styled_404(reader, client_for):
     assert response.status_code == 404
     assert "There is nothing at this address" in response.text
     assert response["Content-Security-Policy"].startswith("default-src 'self'")
+
+
+def test_a_missing_api_route_is_json(reader, api_for):
+    response = api_for(reader).get("/api/v1/nowhere/")
+    assert response.status_code == 404
+    assert "nothing at this address" in response.json()["detail"]
+
+
+def test_another_host_name_is_told_which_setting_to_change(db, client):
+    response = client.get("/accounts/sign-in/", headers={"Host": "firstapply.invalid"})
+    assert response.status_code == 400
+    assert "FIRSTAPPLY_URL" in response.text
+
+
+def test_healthz_needs_no_token_and_takes_any_host_name(db, client):
+    assert client.get("/healthz", headers={"Host": "pod.invalid"}).json() == {"status": "ok", "workers": 0}
+
+
+def test_a_request_past_the_limit_is_refused_by_name(reader, api_for, settings):
+    settings.DATA_UPLOAD_MAX_MEMORY_SIZE = 2**19
+    response = api_for(reader).post("/api/v1/reviews/", {"text": "#" * 2**19})
+    assert response.status_code == 413
+    assert "0.5 MB (FIRSTAPPLY_MAX_REQUEST_MB)" in response.json()["detail"]
+
+
+def test_lang_translates_api_errors_and_is_checked(reader, api_for):
+    api = api_for(reader)
+    assert "二者选其一" in api.post("/api/v1/reviews/?lang=zh", {}).json()["detail"]
+    assert api.get("/api/v1/reviews/?lang=fr").status_code == 400

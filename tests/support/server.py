@@ -56,8 +56,11 @@ class Server:
 
     def start(self, *options):
         self.process = self.spawn("serve", "--port", str(self.port), *options)
-        wait_until(self._healthy, "the server")
+        self.wait_until_healthy()
         return self
+
+    def wait_until_healthy(self):
+        wait_until(self._healthy, "the server")
 
     def stop(self):
         self.process.terminate()

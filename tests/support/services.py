@@ -10,6 +10,13 @@ import tempfile
 import time
 from pathlib import Path
 
+import pytest
+
+
+def program(*names):
+    """The path of the first that is installed. Skips the test if none is."""
+    return next(filter(None, map(shutil.which, names)), None) or pytest.skip(f"{names[0]} is not installed")
+
 
 def free_port():
     with socket.socket() as listener:

@@ -1,0 +1,69 @@
+import re
+
+from playwright.sync_api import expect
+
+from knowledge import library
+from tests.support.reviews import CYCLE, CYCLE_RULE
+
+
+def test_sign_in_paste_see_the_finding_open_its_article_and_search_in_chinese(server, page):
+    server.sign_in(page)
+    page.get_by_label("Review a configuration").fill(CYCLE)
+    page.keyboard.press("Control+Enter")
+
+    finding = page.locator(".finding.error")
+    expect(finding).to_contain_text(CYCLE_RULE)
+    expect(page.locator(".line.error mark")).to_be_visible()
+    finding.locator(".hops a", has_text="aws_instance.vpn.id").click()
+    expect(page.locator(".line:target")).to_contain_text("instance = aws_instance.vpn.id")
+
+    finding.locator(".reading a").first.click()
+    expect(page.locator("h1")).to_contain_text(library.title(CYCLE_RULE, "en"))
+
+    page.get_by_role("button", name="中文").click()
+    expect(page.locator("h1")).to_contain_text(library.title(CYCLE_RULE, "zh"))
+    page.keyboard.press("/")
+    page.keyboard.insert_text("user_data 引用弹性 IP 导致循环依赖")
+    page.keyboard.press("Enter")
+    expect(page.locator("main .hits li").first).to_contain_text(library.title(CYCLE_RULE, "zh"))
+
+
+def test_a_folder_keeps_its_paths_and_its_state_stays_on_the_machine(server, page, tmp_path):
+    files = {"envs/prod/main.tf": CYCLE, ".terraform/modules/a/main.tf": CYCLE, "terraform.tfstate": "state-secret"}
+    for path, text in files.items():
+        (tmp_path / "infra" / path).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "infra" / path).write_text(text)
+    server.sign_in(page)
+    page.evaluate(
+        """() => { const send = XMLHttpRequest.prototype.send;
+          XMLHttpRequest.prototype.send = function (body) {
+            sessionStorage.sent = body.getAll("files").map((file) => `${file.name}:${file.size}`).sort().join(" ");
+            send.call(this, body); } }"""
+    )
+    page.locator("#folder input").set_input_files(tmp_path / "infra")
+
+    expect(page.locator(".sheet h2")).to_have_text(["infra/envs/prod/main.tf"])
+    expect(page.locator("#unchecked")).to_contain_text("infra/terraform.tfstate")
+    assert page.evaluate("sessionStorage.sent") == f"infra/envs/prod/main.tf:{len(CYCLE)} infra/terraform.tfstate:0"
+
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Delete").click()
+    expect(page.get_by_role("status")).to_contain_text("was deleted")
+
+
+def test_dropping_files_and_folders(server, page, tmp_path):
+    def drop(path):
+        session = page.context.new_cdp_session(page)
+        data = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
+        for step in "dragEnter", "dragOver", "drop":
+            session.send("Input.dispatchDragEvent", {"type": step, "x": 300, "y": 400, "data": data})
+
+    (tmp_path / "photo.png").write_bytes(b"\x89PNG")
+    (tmp_path / "dropped/app").mkdir(parents=True)
+    (tmp_path / "dropped/app/main.tf").write_text(CYCLE)
+    server.sign_in(page)
+
+    drop(tmp_path / "photo.png")
+    expect(page.get_by_role("alert")).to_contain_text(re.compile(r"\.tf"))
+    drop(tmp_path / "dropped")
+    expect(page.locator(".sheet h2")).to_have_text(["dropped/app/main.tf"])

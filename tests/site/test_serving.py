@@ -1,0 +1,126 @@
+"""The product as it is run: real web servers, real Celery workers, both brokers and both databases."""
+
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import psycopg
+import pytest
+
+from tests.support.reviews import CYCLE, CYCLE_RULE
+from tests.support.server import PASSWORD, ROOT, Server
+from tests.support.services import wait_until
+
+CELERY = (sys.executable, "-m", "celery", "--workdir", str(ROOT), "-A", "kbsite")
+SLOW = [{"path": f"root{n}/main.tf", "content": CYCLE} for n in range(400)]
+
+
+def assert_main_job_works(server):
+    """A paste is reviewed by a worker, and its finding links to an article that search also finds."""
+    status, report = server.api("POST", "reviews/?wait=60", json={"text": CYCLE})
+    assert (status, report["status"]) == (201, "done"), server.log
+    [finding] = report["findings"]
+    assert (finding["rule"], finding["article"]["url"]) == (CYCLE_RULE, f"{server.url}/articles/{CYCLE_RULE}/")
+    _, found = server.api("POST", "search/", json={"q": finding["article"]["title"]})
+    assert found["results"][0]["slug"] == CYCLE_RULE
+
+
+def assert_many_clients_each_get_their_findings_once(server):
+    with ThreadPoolExecutor(20) as pool:
+        replies = list(pool.map(lambda _: server.api("POST", "reviews/?wait=60", json={"text": CYCLE}), range(20)))
+    assert [(status, len(report["findings"])) for status, report in replies] == [(201, 1)] * 20
+
+
+def test_the_main_job_on_sqlite_and_the_embedded_broker(server):
+    assert_main_job_works(server)
+    assert_many_clients_each_get_their_findings_once(server)
+
+
+def test_the_main_job_on_postgresql_and_redis_with_no_shared_disk(tmp_path_factory, postgres_url, redis_url):
+    shared = {"DATABASE_URL": postgres_url, "REDIS_URL": redis_url, "FIRSTAPPLY_LEASE_SECONDS": "3"}
+    web, machine = (Server(tmp_path_factory.mktemp("home"), **shared) for _ in range(2))
+    with web, machine, psycopg.connect(postgres_url, autocommit=True) as database:
+        web.start("--no-worker").add_members()
+        machine.process = machine.spawn("worker", "--concurrency", "2")
+        assert_main_job_works(web)
+        assert_many_clients_each_get_their_findings_once(web)
+
+        # A worker killed in mid-review is replaced, and the review is done again.
+        review_id = web.api("POST", "reviews/", json={"files": SLOW})[1]["id"]
+        running = "SELECT worker FROM reviewer_review WHERE status = 'running'"
+        [worker] = wait_until(lambda: database.execute(running).fetchone(), "the review to start")
+        os.killpg(int(worker.partition("@")[0]), signal.SIGKILL)
+        _, report = web.api("GET", f"reviews/{review_id}/?wait=90")
+        assert (report["status"], len(report["findings"])) == ("done", len(SLOW))
+        assert database.execute("SELECT attempts FROM reviewer_review WHERE id = %s", [review_id]).fetchone() == (2,)
+    assert not list(web.home.glob("*.sqlite3"))
+
+
+def test_the_usual_django_commands(tmp_path):
+    with Server(tmp_path, DJANGO_SUPERUSER_PASSWORD=PASSWORD) as site:
+        assert "built-in articles" in site.run("migrate")
+        site.run("createsuperuser", "--noinput", "--username", "boss", "--email", "")
+        site.tokens["reader"] = site.run("token", "ci").strip()
+        site.process = site.spawn("runserver", "--noreload", str(site.port))
+        site.wait_until_healthy()
+        assert site.request("GET", "/static/css/base.css")[0] == 200
+
+        status, waiting = site.api("POST", "reviews/?wait=2.1", json={"text": CYCLE})
+        assert (status, waiting["status"]) == (202, "queued")
+        assert "firstapply worker" in waiting["notice"]
+
+        # With its message lost, only the worker's sweeper can find the review.
+        for message in (tmp_path / "queue").iterdir():
+            message.unlink()
+        worker = site.spawn("worker", "--concurrency", "1", command=CELERY)
+        try:
+            assert site.api("GET", f"reviews/{waiting['id']}/?wait=60")[1]["status"] == "done", site.log
+        finally:
+            worker.terminate()
+            worker.wait()
+
+
+@pytest.fixture
+def installed(tmp_path):
+    """The `firstapply` command from a wheel, with no way to reach the checkout."""
+    pip = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
+    target = tmp_path / "installed"
+    options = ["--no-index", "--no-deps", "--no-build-isolation", "--no-compile", "--target", target]
+    subprocess.run([*pip, "install", *options, ROOT], check=True)
+    (tmp_path / "home").mkdir()
+    return Server(tmp_path / "home", command=(str(target / "bin/firstapply"),), PYTHONPATH=str(target))
+
+
+def test_a_first_run_from_the_installed_package(installed):
+    (installed.home / "main.tf").write_text(CYCLE)
+    assert CYCLE_RULE in installed.run("review", "main.tf", "--fail-on", "never")
+    with installed as site:
+        site.start()
+        link = re.search(rf"{site.url}(/accounts/set-up/\w+/)", site.log)[1]
+        assert "创建管理员" in site.request("GET", link, headers={"Accept-Language": "zh-CN"})[1].decode()
+        assert site.request("GET", "/static/reviewer/upload.js")[0] == 200
+        site.tokens["reader"] = site.run("token", "ci").strip()
+        assert_main_job_works(site)
+
+        with pytest.raises(AssertionError, match="Cannot listen on"):
+            site.run("serve", "--port", str(site.port))
+
+        site.process.send_signal(signal.SIGINT)
+        assert site.process.wait(60) == 0
+        with socket.socket() as probe:
+            assert probe.connect_ex(("127.0.0.1", site.port)) != 0
+        assert "Traceback" not in site.log
+
+
+def test_review_starts_without_django_or_a_data_folder(tmp_path):
+    (tmp_path / "main.tf").write_text(CYCLE)
+    command = [sys.executable, "-X", "importtime", ROOT / "manage.py", "review", "main.tf"]
+    variables = os.environ | {"FIRSTAPPLY_HOME": str(tmp_path / "home")}
+    result = subprocess.run(command, cwd=tmp_path, env=variables, capture_output=True, text=True)
+    assert result.returncode == 1
+    assert not re.search(r"\|\s+(django|celery)$", result.stderr, re.MULTILINE)
+    assert not (tmp_path / "home").exists()

@@ -1,0 +1,62 @@
+import os
+import subprocess
+import sys
+import tomllib
+
+import pytest
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import call_command
+from packaging.requirements import Requirement
+
+from kbsite import environment
+from tests.support.server import ROOT
+
+
+def test_the_secret_key_is_generated_once_and_private(tmp_path):
+    key = environment.secret_key(tmp_path)
+    assert len(key) >= 50
+    assert environment.secret_key(tmp_path) == key
+    assert [(path.name, path.stat().st_mode & 0o777) for path in tmp_path.iterdir()] == [("secret-key", 0o600)]
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "read"),
+    [
+        ("DATABASE_URL", "mysql://localhost/db", lambda: environment.database(ROOT)),
+        ("REDIS_URL", "localhost:6379", environment.redis_url),
+        ("FIRSTAPPLY_URL", "firstapply.invalid", environment.site_url),
+        ("FIRSTAPPLY_URL", "https://firstapply.invalid/sub", environment.site_url),
+        ("FIRSTAPPLY_SMTP_URL", "mail.invalid", environment.smtp_url),
+        ("FIRSTAPPLY_LEASE_SECONDS", "soon", lambda: environment.number("FIRSTAPPLY_LEASE_SECONDS", 1)),
+    ],
+)
+def test_a_bad_setting_is_named(monkeypatch, name, value, read):
+    monkeypatch.setenv(name, value)
+    with pytest.raises(ImproperlyConfigured, match=name):
+        read()
+
+
+def test_an_https_address_makes_cookies_secure():
+    script = "from kbsite.settings import *; print(DEBUG, SESSION_COOKIE_SECURE, ALLOWED_HOSTS[0])"
+    variables = os.environ | {"FIRSTAPPLY_URL": "https://firstapply.invalid/"}
+    printed = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, env=variables, text=True)
+    assert printed.split() == ["False", "True", "firstapply.invalid"]
+
+
+def test_the_migrations_match_the_models(db):
+    call_command("makemigrations", "--check", "--dry-run")
+
+
+def test_the_openapi_schema_is_valid_and_its_browser_is_ours(reader, client_for, tmp_path):
+    call_command("spectacular", "--validate", "--fail-on-warn", "--file", tmp_path / "schema.yaml")
+    page = client_for(reader).get("/api/v1/docs/")
+    assert page.status_code == 200
+    assert "://" not in page.text
+
+
+def test_every_dependency_of_the_package_is_pinned_within_its_range():
+    lines = (ROOT / "requirements.txt").read_text().splitlines()
+    pins = {Requirement(line).name: line.partition("==")[2] for line in lines if line and not line.startswith("#")}
+    for written in tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]:
+        requirement = Requirement(written)
+        assert pins[requirement.name] in requirement.specifier
