@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import re
+from itertools import islice
 
 from reviewer.engine import syntax
 from reviewer.engine.findings import Unchecked
 from reviewer.engine.source import SourceFile
+from reviewer.engine.syntax.tree import Document
 from reviewer.engine.text import Text
 from reviewer.intake import paste_notes, paths
 from reviewer.intake.budget import Budget, check_nesting
 from reviewer.intake.bundle import Bundle
 from reviewer.intake.decoding import with_line_feeds
 from reviewer.intake.errors import IntakeError
-from reviewer.intake.snippets import Kind, Snippet, find_snippets
+from reviewer.intake.snippets import Kind, Snippet, find_snippets, parsed_snippets
 
 MAIN, MAIN_JSON, MAIN_GO = "main.tf", "main.tf.json", "main.go"
 
@@ -36,32 +38,46 @@ def read_paste(text: str, complete: bool) -> Bundle:
         raise IntakeError(paste_notes.STATE)
     if _GO_FILE.match(text) and "\n```" not in text:
         return _bundled({MAIN_GO: text}, complete, [])
+    if document := _parsed(text):
+        snippets = parsed_snippets(document)
+        if snippets and all(snippet.kind is Kind.BLOCK for snippet in snippets):
+            return _bundled({MAIN: text}, complete, [])
+        return _read_mixed(text, snippets, complete, [])
+
     snippets = list(find_snippets(text))
-    if all(snippet.kind is Kind.BLOCK for snippet in snippets) and snippets and not _ELISION.search(text):
-        return _bundled({MAIN: text}, complete, [])
-    return _read_mixed(text, snippets, complete)
-
-
-def _read_mixed(text: str, snippets: list[Snippet], complete: bool) -> Bundle:
-    notes: list[Unchecked] = []
-    if _parses(text):
-        # Whatever looked like prose was code after all.
-        snippets = [s._replace(kind=Kind.BLOCK) if s.kind in (Kind.PROSE, Kind.FENCE, Kind.GO) else s for s in snippets]
-    else:
-        if _QUOTED_REPLY.search(text) and not any(snippet.kind is Kind.BLOCK for snippet in snippets):
-            text = _QUOTED_REPLY.sub(" ", text)
-        if (elision := _ELISION.search(text)) and any(snippet.kind is Kind.BLOCK for snippet in snippets):
-            notes.append(Unchecked(MAIN, text.count("\n", 0, elision.start()) + 1, paste_notes.ELISION))
-            text, complete = _ELISION.sub(r"\1// \2", text), False
+    if _QUOTED_REPLY.search(text) and not any(snippet.kind is Kind.BLOCK for snippet in snippets):
+        text = _QUOTED_REPLY.sub(" ", text)
         snippets = list(find_snippets(text))
+    elided = [s for s in snippets if s.kind is Kind.BLOCK and _has_elision(text[s.start : s.end])]
+    if not elided:
+        return _read_mixed(text, snippets, complete, [])
+    first = _ELISION.search(text, elided[0].start)
+    assert first is not None
+    note = Unchecked(MAIN, text.count("\n", 0, first.start()) + 1, paste_notes.ELISION)
+    text = _without_elisions(text, elided)
+    return _read_mixed(text, list(find_snippets(text)), False, [note])
 
-    source = SourceFile(MAIN, text)
+
+def _has_elision(code: str) -> bool:
+    """A line of dots may also be an expanded argument, or the end of some YAML in a heredoc."""
+    return _ELISION.search(code) is not None and _parsed(code) is None
+
+
+def _without_elisions(text: str, elided: list[Snippet]) -> str:
+    pieces, position = [], 0
+    for snippet in elided:
+        pieces += [text[position : snippet.start], _ELISION.sub(r"\1# \2", text[snippet.start : snippet.end])]
+        position = snippet.end
+    return "".join(pieces) + text[position:]
+
+
+def _read_mixed(text: str, snippets: list[Snippet], complete: bool, notes: list[Unchecked]) -> Bundle:
     by_file, left_out = _sort_into_files(text, snippets)
     shown = next(iter(by_file), MAIN)
     has_fragments = any(snippet.kind is not Kind.PROSE for snippet in left_out)
-    notes += paste_notes.about_left_out(source, left_out, has_code=bool(by_file))
+    notes += islice(paste_notes.about_left_out(SourceFile(MAIN, text), left_out, has_code=bool(by_file)), _MOST_NOTES)
     files = {path: _only(text, kept, path, keep_prose=path == shown) for path, kept in (by_file or {MAIN: []}).items()}
-    notes = [Unchecked(shown, note.line, note.reason) for note in notes[:_MOST_NOTES]]
+    notes = [Unchecked(shown, note.line, note.reason) for note in notes]
     bundle = _bundled(files, complete and not has_fragments, notes)
     bundle.has_code = bool(by_file) or has_fragments
     return bundle
@@ -122,12 +138,11 @@ def _commented(line: str, marker: str, keep_prose: bool) -> str:
     return f"{marker} {line}" if marker and keep_prose else ""
 
 
-def _parses(text: str) -> bool:
+def _parsed(text: str) -> Document | None:
     try:
-        syntax.parse(SourceFile(MAIN, text))
+        return syntax.parse(SourceFile(MAIN, text))
     except syntax.ParseError:
-        return False
-    return True
+        return None
 
 
 def _bundled(files: dict[str, str], complete: bool, notes: list[Unchecked]) -> Bundle:

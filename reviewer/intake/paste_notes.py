@@ -73,7 +73,7 @@ def about_left_out(paste: SourceFile, left_out: list[Snippet], *, has_code: bool
         found = (reason for pattern, reason in _LOOKALIKES if re.search(pattern, paste.text, re.MULTILINE))
         yield Unchecked(paste.path, None, next(found, _NO_CODE))
     elif prose:
-        yield note(prose[0], _PROSE.format(count=len(prose)))
+        yield note(prose[0], _PROSE.format(count=sum(paste.text.count("\n", s.start, s.end) + 1 for s in prose)))
     previous = None
     for snippet in left_out:
         if snippet.kind is Kind.INNER_BLOCK:

@@ -191,10 +191,10 @@ class Builder:
     attr_splat = full_splat
 
     def traversal(self, parts: Parts) -> tree.Expr:
-        subject, steps = parts
+        subject: tree.Expr = parts[0]
         if type(subject) is not tree.Reference and type(subject) is not tree.Access:
             subject = tree.Access(self.file, subject.start, subject.end, subject, [])
-        for step in steps:
+        for step in parts[1]:
             row, depth = subject.steps, 0
             while row and type(row[-1]) is tree.SplatStep and self._holds(row[-1], step):
                 row[-1].end = step.end

@@ -32,7 +32,7 @@ _CODE = re.compile(
     rf"""[ \t]*+(?:
       (?P<NAME>{_NAME})
     | (?P<newline>\r?\n(?:[ \t]*+\r?\n)*+)
-    | (?P<PLAIN_STRING>"[^"\\\n$%]*+")
+    | (?P<PLAIN_STRING>"[^"\\\r\n$%]*+")
     | (?P<EQ>=(?![=>]))
     | (?P<DOT_NAME>\.{_NAME})
     | (?P<open>[{{("]|\[(?!\s*+\*\s*+\])|<<-?{_NAME}(?=\r?\n))
@@ -47,7 +47,7 @@ _CODE = re.compile(
     )""",
     re.VERBOSE,
 )
-_QUOTED_TEXT = re.compile(r'(?:[^"\\\n$%]++|\\(?:[nrt"\\]|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8})|\$\$\{|%%\{|[$%](?!\{))*+')
+_QUOTED_TEXT = re.compile(r'(?:[^"\\\r\n$%]++|\\(?:[nrt"\\]|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8})|\$\$\{|%%\{|[$%](?!\{))*+')
 _RAW_TEXT_STOP = re.compile(rf"\$\$\{{|%%\{{|(?P<sequence>[$%]\{{)|^[^\S\n]*+(?P<word>{_NAME})[^\S\n]*+$", re.MULTILINE)
 
 _PUNCTUATION = {
@@ -86,9 +86,9 @@ class Scanner:
         self.comments: list[Span] = []
         self._max_depth = limits.NESTING.value
 
-    def tokens(self) -> Iterator[Token]:
+    def tokens(self, position: int = 0) -> Iterator[Token]:
         text, frames, match_code = self.file.text, self.frames, _CODE.match
-        frame, position, previous = frames[0], 0, NEWLINE
+        frame, previous = frames[0], NEWLINE
         if frame.mode == BARE_TEMPLATE:
             yield "DBLQUOTE", "", 0, 0
             position, previous = yield from self._template_text(0)
