@@ -1,0 +1,1 @@
+"""Articles in and out: files -> `formats` -> notes -> `importing`, and back through `exporting`."""

@@ -1,0 +1,1 @@
+"""Text to notes, and notes to text. Nothing here touches the database."""

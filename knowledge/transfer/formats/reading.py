@@ -1,0 +1,115 @@
+"""Reads a note in any of the forms."""
+
+from __future__ import annotations
+
+import datetime
+import re
+from pathlib import PurePosixPath
+from typing import Any, cast
+
+from django.utils.translation import gettext as _
+
+from knowledge.fields import Fields
+from knowledge.languages import content_language, guess_language
+from knowledge.models import Status
+from knowledge.transfer.formats import credits, exported, plain_text, sections
+from knowledge.transfer.formats.front_matter import FrontMatter, take_front_matter
+from knowledge.transfer.notes import Note, NoteAnswer, NoteError
+
+_ENDING = re.compile(r"(?:[._](en|zh)(?:[-_][a-z]{2,4})?)?\.[a-z]+$", re.IGNORECASE)
+_MARKDOWN = re.compile(r"^(?:```|~~~)|\A\s*#{1,3} \S", re.MULTILINE)
+
+
+def read_note(name: str, text: str) -> Note:
+    front, body = take_front_matter(text)
+    stem, named_language = split_name(PurePosixPath(name).name)
+    stated = front.text("language", "lang") or named_language
+    title, credit = front.text("title"), ""
+    if "answers" in front:
+        language = content_language(stated or guess_language(f"{title}\n{body}"))
+        question, answers = exported.read_body(front, body, language)
+    else:
+        title, question, answer, credit = _read_prose(
+            body, title, is_markdown=not name.lower().endswith((".txt", ".text"))
+        )
+        if not (question.strip() or answer.strip()):
+            raise NoteError(_("The file has a title and nothing else.") if title else _("The file is empty."))
+        language = content_language(stated or guess_language(f"{title}\n{question}\n{answer}"))
+        answers = [NoteAnswer({language: answer}, accepted=True)] if answer.strip() else []
+    fields = {"title": title or re.sub(r"[-_]+", " ", stem), "question": question, **_labels(front)}
+    note = Note(language, cast(Fields, fields), answers, slug=front.text("slug"), owner=front.text("owner"))
+    if source := front.text("source") if "answers" in front else _credit(front, credit, language):
+        note.fields["source"] = source
+    if credits.lacks_original_link(source):
+        note.warnings.append(
+            _("Stack Exchange asks for links to the question and its authors. Add them to the source.")
+        )
+    if (status := front.text("status").lower()) in Status.values:
+        note.status = status
+    note.is_translation, note.asked, note.builtin = map(front.flag, ("translation", "asked", "builtin"))
+    note.as_shipped = exported.is_as_shipped(text)
+    return note
+
+
+def split_name(path: str) -> tuple[str, str]:
+    """`notes/vpn.zh-CN.md` as `notes/vpn` and `zh`."""
+    ending = _ENDING.search(path)
+    return (path[: ending.start()], (ending[1] or "").lower()) if ending else (path, "")
+
+
+def _read_prose(body: str, title: str, *, is_markdown: bool) -> tuple[str, str, str, str]:
+    """The title, the question, the answer and the credit. What the text looks like counts more than its extension."""
+    body, credit = credits.take_credit(body)
+    has_plain_headings = any(plain_text.HEADING.match(line) and line[0] != "#" for line in body.split("\n"))
+    if _MARKDOWN.search(body) or (is_markdown and not has_plain_headings):
+        title, body = sections.take_title(body, title)
+        if not title:
+            title, body = _take_first_line(body)
+        return title, *sections.split(body, opens_with_question=True), credit
+    if not title:
+        title, body = _take_first_line(body, longest=300)
+    question, answer = sections.split(plain_text.to_markdown(body), opens_with_question=False)
+    return title, question, answer, plain_text.escape(credit)
+
+
+def _take_first_line(text: str, longest: int = 120) -> tuple[str, str]:
+    """The first line is the title unless it begins code, a section or a paragraph."""
+    line, _newline, rest = text.lstrip().partition("\n")
+    line = line.strip()
+    if (
+        len(line) > longest
+        or line.startswith(("#", "```", "~~~", "- ", "|", "<", "!["))
+        or line.endswith((".", "。", "{"))
+    ):
+        return "", text
+    return line.removesuffix(" #"), re.sub(r"\A[=-]{3,}[ \t]*\n", "", rest)
+
+
+def _labels(front: FrontMatter) -> dict[str, Any]:
+    labels: dict[str, Any] = {name: front.items(name) for name in ("errors", "symptoms", "also_asked") if name in front}
+    for field, names in {"tags": ("tags", "categories", "keywords"), "rules": ("rules",)}.items():
+        if any(name in front for name in names):
+            labels[field] = [item.strip() for name in names for item in re.split("[,，、]", front.text(name))]
+    if verified := front.time("verified", "verified_on"):
+        labels["verified_on"] = verified.date()
+    return labels
+
+
+def _credit(front: FrontMatter, last_line: str, language: str) -> str:
+    composed = credits.compose(
+        language,
+        source=front.text("source", "credit"),
+        url=front.text("source_url"),
+        author=front.text("author", "authors"),
+        author_url=front.text("author_url"),
+        licence=front.text("licence", "license"),
+    )
+    return credits.with_licence("\n\n".join(filter(None, [composed, last_line])), language, _posted(front))
+
+
+def _posted(front: FrontMatter) -> datetime.date | None:
+    try:
+        posted = front.time("date")
+    except NoteError:
+        return None  # It would only have told the licence's version.
+    return posted.date() if posted else None

@@ -1,0 +1,67 @@
+"""Finds the title, the question and the answer in a note that does not mark them."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from knowledge.library.fences import block_tokens
+
+_QUESTION = re.compile(
+    r"(?:the )?(?:question|problem|issue|q)(?: description| statement)?|(?:问题|問題)(?:描述|说明|說明)?|提问|提問"
+)
+_SETTING = re.compile(
+    r"background|context|scenario|symptoms?|(?:the )?errors?(?: messages?)?|what happened"
+    r"|(?:场景|場景|问题|問題)?背景|场景|場景|(?:问题|問題|故障)?(?:现象|現象)|症状|症狀|(?:报错|错误|錯誤)(?:信息|訊息)?"
+)
+_ANSWER = re.compile(r"(?:accepted |the )?answer|a|回答|答案|解答")
+
+
+class _Heading(NamedTuple):
+    text: str
+    level: int
+    start: int
+    end: int
+
+    def names(self, pattern: re.Pattern[str]) -> bool:
+        return pattern.fullmatch(self.text.lower().rstrip(":：")) is not None
+
+
+def take_title(markdown: str, known: str = "") -> tuple[str, str]:
+    """The heading that opens the text, if it is the title, and the rest."""
+    lines = markdown.split("\n")
+    first = next(iter(_headings(markdown)), None)
+    if first and not "".join(lines[: first.start]).strip():
+        is_section = any(first.names(pattern) for pattern in (_QUESTION, _SETTING, _ANSWER))
+        if first.text == known or (not known and not is_section):
+            return re.sub(r"`|\*\*", "", first.text), "\n".join(lines[first.end :])
+    return known, markdown
+
+
+def split(markdown: str, *, opens_with_question: bool) -> tuple[str, str]:
+    """The question and the answer. `opens_with_question` is what to assume of text before the first heading."""
+    lines, headings = markdown.split("\n"), _headings(markdown)
+    answer = next((heading for heading in headings if heading.names(_ANSWER)), None)
+    asking: list[_Heading] = []
+    for heading in headings:
+        is_part = bool(asking) and heading.level > asking[0].level
+        if heading is answer or not (answer or is_part or heading.names(_QUESTION) or heading.names(_SETTING)):
+            break
+        asking.append(heading)
+    cut = headings[len(asking)].start if len(asking) < len(headings) else len(lines)
+    opening = "\n".join(lines[:cut]).strip()
+    if not (asking or answer or (headings and (opens_with_question or opening.endswith(("?", "？"))))):
+        first_paragraph = re.match(r"\s*(?:[^\n`]*\n)?[^\n]*[?？][ \t]*(?=\n\n|\s*\Z)", markdown)
+        cut = first_paragraph[0].count("\n") + 1 if first_paragraph else 0
+    if asking and asking[0].names(_QUESTION):
+        lines[asking[0].start : asking[0].end] = [""] * (asking[0].end - asking[0].start)
+    return "\n".join(lines[:cut]).strip("\n"), "\n".join(lines[answer.end if answer else cut :]).strip("\n")
+
+
+def _headings(markdown: str) -> list[_Heading]:
+    tokens = block_tokens(markdown)
+    return [
+        _Heading(tokens[at + 1].content.strip(), int(token.tag[1]), *token.map)
+        for at, token in enumerate(tokens)
+        if token.type == "heading_open" and token.level == 0 and token.map
+    ]
