@@ -33,7 +33,7 @@ LABELS = {
     "tags": gettext_lazy("Tags"),
     "rules": gettext_lazy("Rules"),
     "errors": gettext_lazy("Error messages"),
-    "source": gettext_lazy("Source"),
+    "source": gettext_lazy("Credit"),
     "status": gettext_lazy("Status"),
     "owner": gettext_lazy("Owner"),
     "verified_on": gettext_lazy("Last verified"),

@@ -13,7 +13,7 @@ from django.urls import reverse
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import slugify
-from django.utils.translation import get_language
+from django.utils.translation import get_language, pgettext
 from django.utils.translation import gettext as _
 from linkify_it import LinkifyIt
 from markdown_it import MarkdownIt
@@ -144,7 +144,7 @@ def _softbreak(renderer: RendererHTML, tokens: Sequence[Token], index: int, opti
 
 def _code(renderer: RendererHTML, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
     info, code = FenceInfo.parse(tokens[index].info), tokens[index].content
-    kind = {"failing": _("Failing"), "fixed": _("Fixed")}.get(info.kind)
+    kind = {"failing": pgettext("example", "Failing"), "fixed": pgettext("example", "Fixed")}.get(info.kind)
     labels = [("snippet-kind", kind), ("snippet-name", info.name), ("snippet-file", info.file)]
     caption = format_html_join("", '<span class="{}">{}</span>', (label for label in labels if label[1]))
     return format_html(

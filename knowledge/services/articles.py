@@ -9,7 +9,7 @@ from accounts.models import User
 from knowledge import code_checks, notifications, permissions
 from knowledge.fields import Fields, clean_fields, clean_language
 from knowledge.history.revising import Change, revising
-from knowledge.history.state import State, answer_ids, changed_keys, field_key, field_values, has_answer
+from knowledge.history.state import TEXT_KEYS, State, answer_ids, changed_keys, field_key, field_values, has_answer
 from knowledge.models import Action, Article, Notification, Status
 from knowledge.slugs import check_slug, free_slug
 
@@ -117,7 +117,7 @@ def _assign(change: Change, values: State, language: str, user: User | None) -> 
         state["accepted"] = str(change.new_answer(user).pk)
     for name, value in values.items():
         state[field_key(state, name, language)] = value
-    if not state.get(f"{language}.title") and any(state[key] for key in state if key.startswith(f"{language}.")):
+    if not state.get(f"{language}.title") and any(values.get(name) for name in (*TEXT_KEYS, "answer")):
         raise ValidationError({"title": _("A new translation needs a title.")})
 
 

@@ -1,0 +1,79 @@
+import pytest
+
+from knowledge.languages import guess_language
+from knowledge.rendering import render, render_post
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    [
+        "<script>alert(1)</script>",
+        "<img src=x onerror=alert(1)>",
+        "[x](javascript:alert(1))",
+        "[x](data:text/html,x)",
+        "![x](data:image/png;base64,AAAA)",
+        '```hcl fixed:<script> file="><script>\n<script>\n```',
+    ],
+)
+def test_markup_in_a_post_stays_text(markdown):
+    html = render(markdown)
+    assert not any(part in html for part in ("<script", "<img", 'href="javascript', 'href="data'))
+
+
+def test_angle_brackets_are_shown_rather_than_dropped():
+    assert render("Use <name> here") == "<p>Use &lt;name&gt; here</p>\n"
+
+
+def test_an_image_becomes_a_link():
+    html = render("![graph](https://example.com/a.png)")
+    assert "<img" not in html
+    assert 'href="https://example.com/a.png"' in html and "Image: graph" in html
+
+
+@pytest.mark.parametrize(
+    ("language", "code"), [("hcl", 'a = "b"'), ("go", "func f() {}"), ("yaml", "a: 1"), ("shell", "echo $A")]
+)
+def test_code_is_highlighted(language, code):
+    assert '<span class="' in render(f"```{language}\n{code}\n```")
+
+
+def test_examples_are_labelled():
+    html = render("```hcl failing file=modules/a/main.tf\nx\n```")
+    assert ">Failing<" in html and ">modules/a/main.tf<" in html
+
+
+def test_links_between_article_files_lead_to_their_pages_in_the_same_language():
+    assert 'href="/articles/dependency-cycle/"' in render("[x](dependency-cycle.en.md)", "en")
+    assert 'href="/articles/dependency-cycle/?lang=zh#answer-fix"' in render("[x](dependency-cycle.zh.md#fix)", "zh")
+
+
+def test_addresses_become_links_and_file_names_do_not():
+    html = render("见https://example.com/a_b。再改 main.tf 和 aws_eip.ip")
+    assert html.count("<a ") == 1 and 'href="https://example.com/a_b"' in html
+    assert "nofollow" not in html
+
+
+def test_chinese_needs_no_spaces_around_bold_and_gets_none_at_a_line_end():
+    assert render("**注意：**先运行\n再提交") == "<p><strong>注意：</strong>先运行再提交</p>\n"
+
+
+def test_headings_get_distinct_anchors_and_never_outrank_the_title():
+    post = render_post("# Fix\n## Fix\n### 步骤", "en", "answer")
+    assert len({heading.anchor for heading in post.headings}) == 2
+    assert "<h1" not in post.html and 'id="answer-步骤"' in post.html
+
+
+def test_table_alignment_needs_no_style_attribute():
+    assert '<td class="align-right">' in render("|a|\n|-:|\n|1|")
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("aws_eip.ip 和 user_data 循环依赖", "zh"),
+        ("Why does the bucket named 测试 fail to be created on the first apply?", "en"),
+        ("报错了\n```\nError: a long message with many English words in it\n```", "zh"),
+    ],
+)
+def test_the_language_is_guessed_from_the_prose(text, language):
+    assert guess_language(text) == language
