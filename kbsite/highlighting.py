@@ -9,7 +9,7 @@ from html import escape
 from django.utils.safestring import SafeString
 from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name
-from pygments.token import STANDARD_TYPES, Error, Text
+from pygments.token import STANDARD_TYPES, Error, Whitespace
 from pygments.util import ClassNotFound
 
 ALIASES = {"tofu": "terraform", "tfvars": "terraform", "yml": "yaml"}
@@ -38,7 +38,7 @@ def tokens(code: str, language: str) -> Iterator[tuple[str, str]]:
             done += len(text)
             while kind not in STANDARD_TYPES and kind.parent:
                 kind = kind.parent
-            yield "" if kind in Text or kind in Error else STANDARD_TYPES[kind], text
+            yield "" if kind in (Whitespace, Error) else STANDARD_TYPES[kind], text
     if done < len(code):
         yield "", code[done:]
 

@@ -118,6 +118,7 @@ REVIEW_LEASE_SECONDS = environment.number("FIRSTAPPLY_LEASE_SECONDS", 20)
 
 # Celery. A review's row is the truth and its message only a nudge, so nothing here has to make messages reliable.
 
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, object]
 if REDIS_URL:
     CELERY_BROKER_URL = REDIS_URL
     # With the defaults, publishing to a frozen Redis blocks the request for minutes.
@@ -184,6 +185,7 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
     "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_NAME_OVERRIDES": {"ReviewStatusEnum": "reviewer.api.serializers.STATUSES"},
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": f"{STATIC_URL}logo.svg",
 }

@@ -114,6 +114,7 @@ class StoredFinding(models.Model):
     root = models.TextField()
     place = models.JSONField()
     related = models.JSONField()
+    cure = models.JSONField(null=True, blank=True)
 
     class Meta:
         ordering = ["id"]

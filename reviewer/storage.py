@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from reviewer.engine.cures import Cure, Edit
 from reviewer.engine.findings import Finding, Place, Report, Severity, Unchecked
 from reviewer.engine.source import SourceFile
 from reviewer.engine.text import Text
@@ -82,6 +83,7 @@ def load_report(review: Review) -> Report:
             related=tuple(map(_place, row.related)),
             fingerprint=row.fingerprint,
             root=row.root,
+            cure=row.cure and _cure(row.cure),
         )
         for row in (review.findings.all() if review.finished else ())
     ]
@@ -89,7 +91,13 @@ def load_report(review: Review) -> Report:
 
 
 def _place(data: dict[str, Any]) -> Place:
-    return Place(**data | {"message": Text(*data["message"])})
+    fields: dict[str, Any] = {**data, "message": Text(*data["message"])}
+    return Place(**fields)
+
+
+def _cure(data: dict[str, Any]) -> Cure:
+    edits = tuple(Edit(**edit) for edit in data["edits"])
+    return Cure(Text(*data["summary"]), edits, data["risk"] and Text(*data["risk"]))
 
 
 def _unchecked(items: list[dict[str, Any]]) -> list[Unchecked]:

@@ -42,7 +42,7 @@ class PathKeepingParser(parsers.MultiPartParser):
                 return str(len(paths) - 1)
 
         try:
-            data, files = Numbering(request.META, stream, request.upload_handlers, "utf-8").parse()
+            data, files = Numbering(request.META, request.stream, request.upload_handlers, "utf-8").parse()
         except MultiPartParserError as error:
             raise ParseError(_("The multipart body cannot be read: %(cause)s") % {"cause": error}) from error
         for _field, uploads in files.lists():

@@ -15,6 +15,7 @@ from reviewer.models import Review, Status
 from reviewer.reports import FORMATS
 
 MAX_WAIT_SECONDS = 120
+STATUSES = Status.values
 
 
 @extend_schema_field(OpenApiTypes.STR)
@@ -89,7 +90,7 @@ class ReviewSerializer(serializers.Serializer[Review]):
     url = serializers.SerializerMethodField()
     title = serializers.CharField()
     created_at = serializers.DateTimeField()
-    status = serializers.ChoiceField(Status.values)
+    status = serializers.ChoiceField(STATUSES)
     summary = SummarySerializer(source="*")
     error = serializers.CharField(source="failure_reason", allow_null=True)
 

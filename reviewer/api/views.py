@@ -18,7 +18,7 @@ from accounts.models import Scope
 from kbsite.api.errors import ErrorSerializer
 from kbsite.api.parsers import JSONParser, PathKeepingParser
 from kbsite.language import page_language
-from reviewer import services
+from reviewer import pipeline, services
 from reviewer.api.report_schema import ReportSerializer
 from reviewer.api.serializers import (
     ReportQuerySerializer,
@@ -151,10 +151,8 @@ class RuleList(generics.GenericAPIView[Any]):
         summary="List the rules", parameters=[LANGUAGE], responses={200: RuleSerializer(many=True), **ERRORS}
     )
     def get(self, request: Request) -> Response:
-        from reviewer.pipeline import rule_catalogue
-
         language = page_language()
-        catalogue = rule_catalogue()
+        catalogue = pipeline.rule_catalogue()
         articles = services.articles_for(catalogue, language)
         rules = [
             {

@@ -10,7 +10,7 @@ from pathlib import Path
 from celery.exceptions import SoftTimeLimitExceeded
 from django.conf import settings
 
-from reviewer import limits, storage
+from reviewer import limits, pipeline, storage
 from reviewer.engine.findings import Report
 from reviewer.engine.text import Text
 from reviewer.intake import Bundle, bundle_paste
@@ -46,8 +46,6 @@ def review_next(worker_name: str, task_id: str) -> None:
 
 def _outcome(bundle: Bundle) -> Report | Text:
     """The report, or why there is none. Trying again would end the same way."""
-    from reviewer import pipeline
-
     try:
         return pipeline.review(bundle.open(), pipeline.Options(time_limit=limits.REVIEW_TIME.value))
     except (pipeline.TimeLimitError, SoftTimeLimitExceeded):
@@ -62,8 +60,7 @@ def _outcome(bundle: Bundle) -> Report | Text:
 
 def warm_up() -> None:
     """Loads the grammar, the rules and their tables, so that forks share them and no first review waits for them."""
-    if (Path(__file__).parents[1] / "pipeline/__init__.py").exists():
-        _outcome(bundle_paste('resource "aws_eip" "a" {\n  instance = aws_instance.b.id\n}\n'))
+    _outcome(bundle_paste('resource "aws_eip" "a" {\n  instance = aws_instance.b.id\n}\n'))
 
 
 def cap_memory() -> None:

@@ -6,6 +6,7 @@ import pytest
 from django.utils import timezone
 
 from reviewer import pipeline, services, storage
+from reviewer.engine.cures import Cure, Edit
 from reviewer.engine.findings import Finding, Place, Report, Severity, Unchecked
 from reviewer.engine.text import Text
 from reviewer.jobs import heartbeat, nudge, protocol
@@ -14,8 +15,11 @@ from tests.support.reviews import CLEAN, CYCLE, run_queued_reviews
 from tests.support.server import ROOT
 
 PLACE = Place("main.tf", 1, 1, 1, 9, "aws_eip.web", Text("here", "这里"))
+CURE = Cure(Text("do", "做"), (Edit("main.tf", 0, 1, "x"),), Text("risky", "有风险"))
 REPORT = Report(
-    1, [Finding("a-rule", Severity.WARNING, PLACE, (PLACE,), "abc", "root")], [Unchecked("a.tf", None, Text("x", "y"))]
+    1,
+    [Finding("a-rule", Severity.WARNING, PLACE, (PLACE,), "abc", "root", CURE)],
+    [Unchecked("a.tf", None, Text("x", "y"))],
 )
 
 
