@@ -15,7 +15,7 @@ MARKER = "<!-- firstapply -->"
 _ROOM = 60_000  # GitHub refuses a comment of more than 65,536 characters.
 _LONGEST_TEXT = 600
 _MOST_RELATED = 12
-_ASCII_RUN = re.compile(r"[!-~]+")
+_CODE_SPAN_OR_WORD = re.compile(r"(?<![!-~])`(?P<code>[^`]+)`(?=[.,;:]?(?![!-~]))|[!-~]+")
 _WORD_IN_PUNCTUATION = re.compile(r"""([("']*+)(.*?)([)"'.,;:?!]*)""")
 _PLAIN_WORD = re.compile(r"(?!GH-)(?:[A-Za-z0-9][A-Za-z0-9',-]*)?", re.IGNORECASE)
 
@@ -70,6 +70,8 @@ def _text(text: str) -> str:
     """Anything but a plain word goes in a code span: a backslash stops markup, but not mentions or bare links."""
 
     def guarded(run: re.Match[str]) -> str:
+        if run["code"]:
+            return run[0]
         parts = _WORD_IN_PUNCTUATION.fullmatch(run[0])
         assert parts is not None
         before, word, after = parts.groups()
@@ -77,7 +79,7 @@ def _text(text: str) -> str:
             return _code(run[0])
         return run[0] if _PLAIN_WORD.fullmatch(word) else f"{before}{_span(word)}{after}"
 
-    return _ASCII_RUN.sub(guarded, _clipped(text).strip())
+    return _CODE_SPAN_OR_WORD.sub(guarded, _clipped(text).strip())
 
 
 def _code(text: str) -> str:
