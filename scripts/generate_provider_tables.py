@@ -3,7 +3,8 @@
     python scripts/generate_provider_tables.py [--from FOLDER]
 
 This installs the newest providers in a temporary folder, from wherever the Terraform CLI is configured to look, and
-asks for their schemas. Nothing is planned. FOLDER is an initialised folder to use instead; a schema.json in it is reused.
+asks for their schemas. Nothing is planned. FOLDER is an initialised folder to use instead, with or without a saved
+schema.json.
 """
 
 from __future__ import annotations

@@ -1,0 +1,107 @@
+"""A data source is read during the plan, and looks up an object that only the apply creates."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterator
+
+from reviewer.engine.findings import Place, Severity
+from reviewer.engine.graph.nodes import Node
+from reviewer.engine.modules.names import Kind
+from reviewer.engine.root import Root
+from reviewer.engine.text import Text
+from reviewer.engine.values.conditions import together
+from reviewer.rules import cures, overlaps
+from reviewer.rules.naming.convention import family
+from reviewer.rules.naming.finder import Finder, Spelling
+from reviewer.rules.naming.reporting import proof
+from reviewer.rules.naming.table import BUILT_IN, Table
+from reviewer.rules.rule import Fault, Rule
+
+ID = "data-source-too-early"
+LOOKS_UP = Text(
+    "{data} is read during the plan, but it looks up {target}, which the first apply has yet to create.",
+    "{data} 在 plan 阶段读取，但它查询的 {target} 要到首次 apply 时才会创建。",
+)
+LOOKS_IN = Text(
+    "{data} is read during the plan, but its {argument} names {target}, which the first apply has yet to create.",
+    "{data} 在 plan 阶段读取，但它的 {argument} 所指的 {target} 要到首次 apply 时才会创建。",
+)
+EDGE = Text(
+    "A name that comes through a local or a module is known at plan, so it doesn't put the read off.",
+    "经由 local 或模块传入的名称在 plan 时已知，因此不会推迟读取。",
+)
+USE_RESOURCE = Text(
+    "Use the resource's own attributes, or add it to the data source's depends_on.",
+    "请直接使用该资源的属性，或把它加入数据源的 depends_on。",
+)
+DEFER = Text("Add it to the data source's depends_on.", "请把它加入数据源的 depends_on。")
+
+
+def check(root: Root, table: Table = BUILT_IN) -> Iterator[Fault]:
+    """`table` may hold a team's rows instead of ours."""
+    finder = Finder(root, table)
+    for node in root.nodes(Kind.DATA) if root.types() else ():
+        # A failed lookup in a `check` block is only a warning, and Terraform reads it again after the apply.
+        if node.module.folder and node.name in node.module.folder.in_checks:
+            continue
+        found = [spelling for meanings in finder.spellings(node, _exists) for spelling in _early(root, meanings)]
+        if found:
+            yield _fault(root, max(found, key=_is_the_object))
+
+
+def _exists(target: Node) -> bool:
+    return target.imported
+
+
+def _early(root: Root, meanings: list[Spelling]) -> list[Spelling]:
+    data = meanings[0].consumer
+    if data.deferral or any(_exists(spelling.target.node) for spelling in meanings):
+        return []
+    if data.type.startswith("local_") and _is_uploaded(root, meanings[0].mention.value.text):
+        return []
+    return [spelling for spelling in meanings if together(spelling.mention.conditions, spelling.named.conditions)]
+
+
+def _is_uploaded(root: Root, path: str | None) -> bool:
+    return (
+        bool(path)
+        and posixpath.normpath(posixpath.join(root.folder.path, path or "")) in root.project.upload.other_paths
+    )
+
+
+def _is_the_object(spelling: Spelling) -> bool:
+    """It looks up the very object, not something inside it."""
+    types = {family(spelling.consumer.type), family(spelling.target.type)}
+    return len(types) == 1 or spelling.row.argument in ("name", "filename")
+
+
+def _fault(root: Root, spelling: Spelling) -> Fault:
+    data, target, row = spelling.consumer.node, spelling.target.node, spelling.row
+    itself = _is_the_object(spelling)
+    message = (LOOKS_UP if itself else LOOKS_IN).format(data=data.address, target=target.address, argument=row.argument)
+    related: list[Place] = proof(spelling)
+    if root.waits_for(data, target):
+        message = message.then(EDGE)
+    elif row.reason:
+        message = message.then(row.reason)
+    return Fault(
+        data.place(message.then(USE_RESOURCE if itself else DEFER), spelling.mention.span),
+        related,
+        # Some lookups give an empty result instead of failing, and only a table tells us that this one fails.
+        severity=None if itself and not row.guessed else Severity.WARNING,
+        key=overlaps.fault(ID, data),
+        settles=frozenset({overlaps.fault("provider-config-unknown", data)}),
+        cure=cures.wait_for(data, [target]) if data.module is target.module else None,
+    )
+
+
+RULE = Rule(
+    ID,
+    Severity.ERROR,
+    Text(
+        "A data source is read during the plan, before the object that it looks up is created.",
+        "数据源在 plan 阶段读取，而它查询的对象此时尚未创建。",
+    ),
+    check,
+)

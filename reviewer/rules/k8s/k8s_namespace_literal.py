@@ -1,0 +1,136 @@
+"""An object or a release is put in a namespace by name, and doesn't wait for the block that creates it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from reviewer.engine.findings import Severity
+from reviewer.engine.graph.nodes import Node
+from reviewer.engine.identity import same_provider, sources
+from reviewer.engine.modules.names import Kind
+from reviewer.engine.root import Root
+from reviewer.engine.text import Text
+from reviewer.engine.values.conditions import exclusive
+from reviewer.engine.values.documents import document_in
+from reviewer.engine.values.elements import index
+from reviewer.engine.values.instances import Instance
+from reviewer.engine.values.model import Value
+from reviewer.rules import overlaps
+from reviewer.rules.naming.finder import Named, Spelling, names_of
+from reviewer.rules.naming.mentions import Mention, mentions
+from reviewer.rules.naming.model import Row
+from reviewer.rules.naming.rendering import rendered
+from reviewer.rules.naming.reporting import Race, advice, cure_for, grouped, proof
+from reviewer.rules.rule import Fault, Rule
+
+NAMESPACES = ("kubernetes_namespace", "kubernetes_namespace_v1")
+RELEASE, MANIFEST, YAML = "helm_release", "kubernetes_manifest", "kubectl_manifest"
+ARGUMENTS = {RELEASE: "namespace", MANIFEST: "manifest.metadata.namespace", YAML: "override_namespace"}
+
+RACES = Text(
+    "{consumer} goes into the namespace that {creator} creates, but doesn't wait for it, "
+    'so the first apply can fail with "namespaces not found".',
+    "{consumer} 位于 {creator} 创建的命名空间中，却没有等待它，因此首次 apply 可能报“namespaces not found”。",
+)
+OWN_RESOURCE = Text(
+    "That block waits for this one, so create the namespace first, with a kubernetes_namespace_v1 of its own.",
+    "那个块反而在等待本块，因此请先用单独的 kubernetes_namespace_v1 创建命名空间。",
+)
+
+Creators = dict[str, list[Named]]
+
+
+def check(root: Root) -> Iterator[Fault]:
+    if root.nodes(Kind.RESOURCE, *NAMESPACES, *ARGUMENTS) and (creators := _creators(root)):
+        types = [name for name in root.types() if name.startswith("kubernetes_") or name in ARGUMENTS]
+        consumers = (one for one in root.resources(*types) if one.is_new and not _makes_its_own(one))
+        yield from grouped(root, (race for consumer in consumers for race in _races(root, consumer, creators)))
+
+
+def _creators(root: Root) -> Creators:
+    """For each name, the namespace resources first, and then the releases that would create it themselves."""
+    creators = names_of(root.resources(*NAMESPACES), "metadata.name")
+    manifests = [one for one in root.resources(MANIFEST) if one.get("manifest.kind").text == "Namespace"]
+    releases = [one for one in root.resources(RELEASE) if one.get("create_namespace").truth]
+    for more in (names_of(manifests, "manifest.metadata.name"), _in_yaml(root), names_of(releases, "namespace")):
+        for name, found in more.items():
+            creators.setdefault(name, []).extend(found)
+    return {name: found for name, found in creators.items() if name != "default" and not name.startswith("kube-")}
+
+
+def _in_yaml(root: Root) -> Creators:
+    found: Creators = {}
+    for one in root.resources(YAML):
+        name = _field(one, "metadata", "name")
+        if _field(one, "kind").text == "Namespace" and rendered(name):
+            found.setdefault(rendered(name), []).append(Named(one, name, one.span("yaml_body"), one.conditions))
+    return found
+
+
+def _field(manifest: Instance, *path: str) -> Value:
+    value = document_in(manifest.get("yaml_body")) or Value(None)
+    for key in path:
+        value = index(value, Value(key))
+    return value
+
+
+def _makes_its_own(consumer: Instance) -> bool:
+    """A switch that we cannot tell may be on."""
+    setting = consumer.get("create_namespace") if consumer.type == RELEASE else Value(None)
+    return not setting.is_null and setting.truth is not False
+
+
+def _races(root: Root, consumer: Instance, creators: Creators) -> Iterator[Race]:
+    row = Row(consumer.type, ARGUMENTS.get(consumer.type, "metadata.namespace"), NAMESPACES[0], "")
+    found = list(mentions(consumer, row))
+    if consumer.type == YAML and not found:
+        namespace = _field(consumer, "metadata", "namespace")
+        found = [Mention(namespace, consumer.span("yaml_body"), consumer.conditions, consumer, whole=False)]
+    for mention in found:
+        candidates = [
+            named
+            for named in creators.get(rendered(mention.value), ())
+            if same_provider(consumer, named.instance) and not exclusive(mention.conditions, named.conditions)
+        ]
+        if not candidates or any(_is_ordered(root, consumer.node, named.instance.node) for named in candidates):
+            continue
+        if root.may_wait_unseen(consumer) or _is_looked_up(mention.value):
+            continue
+        creator = candidates[0]
+        attribute = "metadata[0].name" if creator.instance.type in NAMESPACES else ""
+        spelling = Spelling(row, mention, creator, attribute, bare=bool(attribute))
+        yield Race(consumer.node, creator.instance.node, _fault(root, spelling))
+
+
+def _is_ordered(root: Root, consumer: Node, creator: Node) -> bool:
+    return creator is consumer or creator.imported or root.waits_for(consumer, creator)
+
+
+def _is_looked_up(value: Value) -> bool:
+    """If a data source looks for the namespace too early, that is the fault to report."""
+    return any(source.node.kind is Kind.DATA for source in sources(value, *NAMESPACES))
+
+
+def _fault(root: Root, spelling: Spelling) -> Fault:
+    consumer, creator = spelling.consumer.node, spelling.target.node
+    message = RACES.format(consumer=consumer.address, creator=creator.address)
+    # A release that waits for the object cannot also come before it: the namespace needs a resource of its own.
+    circular = root.waits_for(creator, consumer)
+    settled = (overlaps.fault("missing-dependency", consumer, node) for node in (creator, *root.upstream(creator)))
+    return Fault(
+        consumer.place(message.then(OWN_RESOURCE if circular else advice(spelling)), spelling.mention.span),
+        proof(spelling),
+        settles=frozenset(settled),
+        cure=None if circular else cure_for(spelling),
+    )
+
+
+RULE = Rule(
+    "k8s-namespace-literal",
+    Severity.WARNING,
+    Text(
+        "A Kubernetes object names a namespace that the same configuration creates, without waiting for it.",
+        "Kubernetes 对象直接写了同一配置所创建命名空间的名称，却没有等待它。",
+    ),
+    check,
+)

@@ -1,0 +1,165 @@
+"""Finds the managed objects whose names a block's arguments spell."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from reviewer.engine.graph.nodes import Node
+from reviewer.engine.modules.folder import nested_name
+from reviewer.engine.modules.names import Kind as BlockKind
+from reviewer.engine.root import Root
+from reviewer.engine.source import Span
+from reviewer.engine.values.conditions import Conditions, exclusive
+from reviewer.engine.values.instances import Instance
+from reviewer.engine.values.model import Value
+from reviewer.rules.conditions import all_hold
+from reviewer.rules.naming import forms
+from reviewer.rules.naming.convention import family
+from reviewer.rules.naming.mentions import Mention, mentions
+from reviewer.rules.naming.model import Form, Kind, Row
+from reviewer.rules.naming.rendering import comparable, rendered
+from reviewer.rules.naming.scope import holes_agree, name_is_in_scope
+from reviewer.rules.naming.table import Table
+
+_BARE = Form(forms.NAME)
+_SEPARATORS = frozenset("/:@.")
+
+
+class Named(NamedTuple):
+    """An object under one of the names that it may have."""
+
+    instance: Instance
+    name: Value
+    span: Span
+    conditions: Conditions
+
+
+@dataclass(frozen=True, slots=True)
+class Spelling:
+    row: Row
+    mention: Mention
+    named: Named
+    attribute: str
+    """The target's attribute that gives the same string. Empty where none does."""
+    bare: bool
+    """The value is the name and nothing more."""
+
+    @property
+    def consumer(self) -> Instance:
+        return self.mention.holder.instance
+
+    @property
+    def target(self) -> Instance:
+        return self.named.instance
+
+
+class Finder:
+    def __init__(self, root: Root, table: Table) -> None:
+        self.root, self.table = root, table
+        self._types: dict[str, list[str]] = {}
+        self._indexes: dict[tuple[str, str], dict[str, list[Named]]] = {}
+        self._families = {name: family(name) for name in root.types()}
+
+    def spellings(self, node: Node, is_settled: Callable[[Node], bool]) -> Iterator[list[Spelling]]:
+        """For each value of a block that spells a name, all the objects that it may mean.
+
+        Nothing is evaluated for an argument if `is_settled` holds for every block that it could name.
+        """
+        for rows in self._rows_by_argument(node).values():
+            types = [name for row in rows for name in self._target_types(row.target)]
+            targets = self.root.nodes(BlockKind.RESOURCE, *types) if types else ()
+            if all(target is node or is_settled(target) for target in targets):
+                continue
+            for consumer in self.root.instances(node):
+                by_value: dict[tuple[int, int], list[Spelling]] = defaultdict(list)
+                for row in rows:
+                    for mention in mentions(consumer, row):
+                        by_value[mention.span.start, mention.value.key] += self._meanings(mention, row)
+                yield from filter(None, by_value.values())
+
+    def _rows_by_argument(self, node: Node) -> dict[str, list[Row]]:
+        prefix = "data." if node.kind is BlockKind.DATA else ""
+        rows = [row for name in dict.fromkeys((node.type, family(node.type))) for row in self.table.rows(prefix + name)]
+        listed = {row.argument for row in rows}
+        rows += [row for row in self.table.guessed_rows(node, self.root) if row.argument not in listed]
+        written = {*node.block.attributes, *map(nested_name, node.block.blocks)} if rows else ()
+        found: dict[str, list[Row]] = defaultdict(list)
+        for row in rows:
+            if row.argument.partition(".")[0].partition("[")[0] in written:
+                found[row.argument].append(row)
+        return found
+
+    def _target_types(self, pattern: str) -> list[str]:
+        """The root's types that a row's target stands for."""
+        if pattern not in self._types:
+            if "*" in pattern:
+                kinds = (self.table.kind(name) for name in self._families if fnmatchcase(name, pattern))
+                self._types[pattern] = [kind.type for kind in kinds if kind and kind.forms]
+            else:
+                self._types[pattern] = [name for name, base in self._families.items() if pattern in (name, base)]
+        return self._types[pattern]
+
+    def _meanings(self, mention: Mention, row: Row) -> Iterator[Spelling]:
+        written = rendered(mention.value)
+        is_composite = not _SEPARATORS.isdisjoint(written)
+        if not written or ("*" in row.target and not is_composite):
+            return
+        for type_name in self._target_types(row.target):
+            kind = self.table.kind(type_name) or Kind(type_name, "name")
+            if row.name and row.name != kind.name:
+                kind = Kind(type_name, row.name, scope=kind.scope)
+            text = comparable(written, type_name)
+            index = self._index(kind)
+            found: list[tuple[Named, Form, dict[str, str]]] = []
+            if row.forms is None and "*" not in row.target and not row.policy:
+                found += [(named, _BARE, {}) for named in index.get(text, ())]
+            patterns = row.forms if row.forms is not None else kind.forms if is_composite else ()
+            for name in [name for name in index if name in text] if patterns else ():
+                for form in patterns:
+                    holes = forms.match(_comparable_pattern(form, type_name), name, text)
+                    if holes is not None:
+                        found += [(named, form, holes) for named in index[name]]
+            for named, form, holes in found:
+                if self._is_the_object(mention, row, kind, named, form, holes):
+                    bare = form.pattern == forms.NAME
+                    yield Spelling(row, mention, named, _attribute(kind) if bare else form.attribute, bare)
+
+    def _is_the_object(
+        self, mention: Mention, row: Row, kind: Kind, named: Named, form: Form, holes: dict[str, str]
+    ) -> bool:
+        target = named.instance
+        if exclusive(mention.conditions, named.conditions) or not all_hold(row.target_when, target):
+            return False
+        says_where = form in kind.forms or bool(holes)
+        if says_where and not holes_agree(holes, mention, row, target):
+            return False
+        return says_where or name_is_in_scope(mention, row, kind, target)
+
+    def _index(self, kind: Kind) -> dict[str, list[Named]]:
+        key = kind.type, kind.name
+        if key not in self._indexes:
+            self._indexes[key] = names_of(self.root.resources(kind.type), kind.name)
+        return self._indexes[key]
+
+
+def names_of(instances: list[Instance], argument: str) -> dict[str, list[Named]]:
+    """The instances by each name that they may have."""
+    index: dict[str, list[Named]] = {}
+    for instance in instances:
+        for value, span, conditions in instance.members(argument):
+            if name := comparable(rendered(value), instance.type):
+                index.setdefault(name, []).append(Named(instance, value, span, instance.conditions | conditions))
+    return index
+
+
+def _comparable_pattern(form: Form, type_name: str) -> str:
+    return forms.NAME.join(comparable(part, type_name) for part in form.pattern.split(forms.NAME))
+
+
+def _attribute(kind: Kind) -> str:
+    """As a reference writes it: `metadata[0].name`."""
+    return kind.name.replace(".", "[0].")

@@ -1,0 +1,130 @@
+"""Whether an equal name also means the same object: one account, project, region, group or parent."""
+
+from __future__ import annotations
+
+from reviewer.engine.identity import same_name, same_provider, sources
+from reviewer.engine.modules.names import Kind as BlockKind
+from reviewer.engine.schema import has_path, provider_of
+from reviewer.engine.values.conditions import Conditions
+from reviewer.engine.values.instances import Instance
+from reviewer.engine.values.model import NULL, Value, options
+from reviewer.engine.values.provenance import Hop, history, reads
+from reviewer.engine.values.strings import pieces
+from reviewer.rules.naming import forms
+from reviewer.rules.naming.mentions import Mention
+from reviewer.rules.naming.model import Kind, Row
+from reviewer.rules.naming.rendering import comparable, rendered, token
+from reviewer.rules.naming.table import built_in_kind
+
+_NAMESPACE = "metadata.namespace"
+_USUAL_SCOPE = {
+    "aws": ("region",),
+    "azurerm": ("resource_group_name",),
+    "google": ("project", "region", "zone", "location"),
+    "kubernetes": (_NAMESPACE,),
+}
+_FROM_PROVIDER = ("project", "region", "zone")
+# These tell where the provider itself is pointed.
+_OWN_IDENTITY = ("aws_caller_identity", "aws_region", "google_client_config", "google_project")
+_OWN_ACCOUNT_NAMES = ("account_id", "aws_account_id", "current_account_id")
+
+
+def name_is_in_scope(mention: Mention, row: Row, kind: Kind, target: Instance) -> bool:
+    """For a bare name, which the API resolves beside the consumer."""
+    consumer = mention.holder.instance
+    if not _same_configuration(consumer, target):
+        return False
+    usual = _USUAL_SCOPE.get(provider_of(target.type), ()) if kind.scope is None else kind.scope
+    given = mention.conditions | target.conditions
+    for entry in (*usual, *row.scope):
+        ours, _, theirs = entry.partition("=")
+        if not _agree(_beside(mention, row, ours), _effective(target, theirs or ours), given):
+            return False
+    return True
+
+
+def holes_agree(holes: dict[str, str], mention: Mention, row: Row, target: Instance) -> bool:
+    """For a longer string, which says itself where the object is."""
+    says_project = "project" in holes and not _effective(target, "project").is_null
+    if not says_project and not _same_configuration(mention.holder.instance, target):
+        return False
+    return all(
+        _is_own_account(text, mention.value, row, target) if hole == "account" else _fills(text, hole, mention, target)
+        for hole, text in holes.items()
+    )
+
+
+def _same_configuration(consumer: Instance, target: Instance) -> bool:
+    """Two different providers, such as azapi and azurerm, can only be compared by their aliases."""
+    one, other = consumer.node.provider, target.node.provider
+    if one and other and provider_of(consumer.type) != provider_of(target.type):
+        return one.name.label == other.name.label
+    return same_provider(consumer, target)
+
+
+def _agree(ours: Value, theirs: Value, given: Conditions) -> bool:
+    if ours.is_null or theirs.is_null or same_name(ours, theirs, given):
+        return True
+    # One block may give a parent's `id` where the other gives its `name`.
+    parents = [read.instance for value in (ours, theirs) for read in reads(value, False) if _identifies(read.attribute)]
+    return len(parents) == 2 and parents[0] is parents[1] and len(pieces(ours)) == len(pieces(theirs)) == 1
+
+
+def _identifies(attribute: str) -> bool:
+    return attribute in ("id", "name", "arn", "self_link", "bucket", "function_name")
+
+
+def _beside(mention: Mention, row: Row, argument: str) -> Value:
+    """A scope argument, from the nested block that holds the name if it is there."""
+    holder, consumer = mention.holder, mention.holder.instance
+    names = [argument]
+    if argument == "project":
+        names = [f"{row.argument.rpartition('.')[2]}_project", "project", "project_id"]
+    for name in names:
+        if name != row.argument and not (value := holder.get(name)).is_null:
+            return value
+    return _effective(consumer, argument)
+
+
+def _effective(instance: Instance, argument: str) -> Value:
+    value = instance.get(argument)
+    if not value.is_null:
+        return value
+    if argument == _NAMESPACE:
+        return Value("default")
+    inherits = argument in _FROM_PROVIDER and has_path(instance.type, (argument,), instance.node.kind is BlockKind.DATA)
+    provider = instance.provider if inherits else None
+    return provider.get(argument) if provider else NULL
+
+
+def _fills(text: str, hole: str, mention: Mention, target: Instance) -> bool:
+    expected = _effective(target, hole)
+    if expected.is_null or (hole == "project" and (text == "-" or text.isdecimal())):
+        return True
+    for option, _ in options(expected, mention.conditions):
+        if option.is_null or text == comparable(rendered(option), target.type):
+            return True
+    part = next((part for part in pieces(mention.value) if part.text is None and token(part) == text), None)
+    if part and (origins := sources(part, *_OWN_IDENTITY, through_arguments=False)):
+        project = _effective(origins[0], "project_id")
+        if not project.is_null:
+            return same_name(project, expected)
+        return target.get(hole).is_null and same_provider(origins[0], target)
+    return any(_is_id_of(text, parent) for parent in sources(expected, through_arguments=False))
+
+
+def _is_id_of(text: str, parent: Instance) -> bool:
+    """A key's id begins with its key ring's, which one block spells and the other reads."""
+    kind = built_in_kind(parent.type)
+    name = rendered(parent.get(kind.name)) if kind else ""
+    return bool(kind and name) and any(forms.match(f.pattern, name, text) is not None for f in kind.forms if kind)
+
+
+def _is_own_account(text: str, value: Value, row: Row, target: Instance) -> bool:
+    """An argument seldom takes another account's ARN, but a policy often does, with the same role names there."""
+    if text == "aws":
+        return False
+    if callers := sources(value, "aws_caller_identity"):
+        return any(same_provider(caller, target) for caller in callers)
+    names = (step.target.name.label for step in history(value) if isinstance(step, Hop))
+    return not row.policy or any(name in _OWN_ACCOUNT_NAMES for name in names)

@@ -1,0 +1,121 @@
+"""The rows that apply to a type. A provider's files are read on first use, and only the type's own lines are split."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+from functools import cache, lru_cache
+from pathlib import Path
+
+from reviewer.engine.graph.nodes import Node
+from reviewer.engine.root import Root
+from reviewer.engine.schema import has_type, provider_of
+from reviewer.rules.naming.convention import conventional_rows
+from reviewer.rules.naming.loading import RowFile, load_rows
+from reviewer.rules.naming.model import Form, Kind, Row
+
+KEPT = Path(__file__).with_name("rows")
+GENERATED = Path(__file__).with_name("generated")
+NONE = "-"
+"""An empty column of a generated file."""
+
+
+class Table:
+    """Answers from one file of rows, such as a team's. Kinds that it doesn't describe are the built-in ones."""
+
+    def __init__(self, file: RowFile) -> None:
+        self._file = file
+
+    def rows(self, consumer: str) -> Sequence[Row]:
+        return _applying(self._file, consumer)
+
+    def guessed_rows(self, node: Node, root: Root) -> Sequence[Row]:
+        """Rows for a block of a type that no table covers."""
+        return ()
+
+    def kind(self, type_name: str) -> Kind | None:
+        return next((kind for kind in self._file.kinds if kind.type == type_name), None) or built_in_kind(type_name)
+
+
+class BuiltInTable(Table):
+    def __init__(self) -> None:
+        super().__init__(RowFile())
+
+    def rows(self, consumer: str) -> Sequence[Row]:
+        return _built_in_rows(consumer)
+
+    def guessed_rows(self, node: Node, root: Root) -> Sequence[Row]:
+        covered = f"{provider_of(node.type)}.tsv" in _names(GENERATED) and has_type(node.type, node.kind == "data")
+        return () if covered else list(conventional_rows(node, root))
+
+
+BUILT_IN = BuiltInTable()
+
+
+@lru_cache(maxsize=4096)
+def _built_in_rows(consumer: str) -> Sequence[Row]:
+    provider = provider_of(consumer.removeprefix("data."))
+    return (*_applying(kept_file(provider), consumer), *generated_rows(provider, f"{consumer}\t"))
+
+
+@lru_cache(maxsize=4096)
+def built_in_kind(type_name: str) -> Kind | None:
+    provider = provider_of(type_name)
+    kept = (kind for kind in kept_file(provider).kinds if kind.type == type_name)
+    if provider == "kubernetes":
+        return Kind(type_name, "metadata.name")
+    return next(kept, None) or next(generated_kinds(provider, f"{type_name}\t"), None)
+
+
+def kept_file(provider: str) -> RowFile:
+    """The hand-kept rows for one provider's consumers."""
+    return _kept(f"{provider}.toml") if f"{provider}.toml" in _names(KEPT) else RowFile()
+
+
+def generated_rows(provider: str, prefix: str = "") -> Iterator[Row]:
+    for consumer, argument, target, scope, _reason, source in _lines(f"{provider}.tsv", prefix):
+        yield Row(consumer, argument, target, source, scope=() if scope == NONE else tuple(scope.split(",")))
+
+
+def generated_kinds(provider: str, prefix: str = "") -> Iterator[Kind]:
+    for type_name, name, *forms in _lines(f"{provider}-kinds.tsv", prefix):
+        pairs = (form.partition("=") for form in forms)
+        yield Kind(type_name, name, tuple(Form(pattern, attribute) for attribute, _, pattern in pairs))
+
+
+def _applying(file: RowFile, consumer: str) -> list[Row]:
+    return [
+        row
+        for row in file.rows
+        if _is(consumer, row.consumer) and not any(_is(consumer, pattern) for pattern in row.but_not)
+    ]
+
+
+def _is(type_name: str, pattern: str) -> bool:
+    return fnmatchcase(type_name, pattern) if "*" in pattern else type_name == pattern
+
+
+def _lines(file_name: str, prefix: str) -> Iterator[list[str]]:
+    """The columns of the lines that start with the prefix. They are adjacent, and the first line is a heading."""
+    text = _generated(file_name) if file_name in _names(GENERATED) else b""
+    key = f"\n{prefix}".encode(errors="replace")
+    start = text.find(key)
+    while 0 <= start < len(text) - 1 and text.startswith(key, start):
+        end = text.index(b"\n", start + 1)
+        yield text[start + 1 : end].decode().split("\t")
+        start = end
+
+
+@cache
+def _names(folder: Path) -> frozenset[str]:
+    return frozenset(path.name for path in folder.iterdir())
+
+
+@cache
+def _kept(file_name: str) -> RowFile:
+    return load_rows((KEPT / file_name).read_text(encoding="utf-8"), file_name)
+
+
+@cache
+def _generated(file_name: str) -> bytes:
+    return (GENERATED / file_name).read_bytes().replace(b"\r\n", b"\n")

@@ -1,0 +1,1 @@
+"""Generators and checks for maintainers. They are not part of the installed package."""

@@ -1,0 +1,42 @@
+"""Applies corrections.toml to the links that were derived."""
+
+from __future__ import annotations
+
+import tomllib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from scripts.generate_provider_tables import matcher
+from scripts.naming_rows.derive import Link, Provider
+
+CORRECTIONS = tomllib.loads(Path(__file__).with_name("corrections.toml").read_text(encoding="utf-8"))
+LEFT_OUT = matcher([pattern for patterns in CORRECTIONS["left_out"].values() for pattern in patterns])
+
+
+def corrected(provider: Provider, links: Iterable[Link]) -> Iterator[Link]:
+    for link in (*links, *_added(provider)):
+        place = f"{link.consumer}.{link.argument}"
+        if not LEFT_OUT.match(place) and (link.target == place.removeprefix("data.").partition(".")[0] or _kept(place)):
+            yield link
+    for place, targets in CORRECTIONS["single"].items():
+        prefix = "data." if place.startswith("data.") else ""
+        type_name, _, argument = place.removeprefix(prefix).partition(".")
+        if type_name.startswith(f"{provider.name}_"):
+            consumer = prefix + type_name
+            for target in targets.split():
+                yield Link(consumer, argument, target, "its reference page says so", provider.page(consumer))
+
+
+def _kept(place: str) -> bool:
+    """What is left out for a resource is left out for the data source that copies its arguments."""
+    return not LEFT_OUT.match(place.removeprefix("data."))
+
+
+def _added(provider: Provider) -> Iterator[Link]:
+    consumers = [*provider.resources, *(f"data.{name}" for name in provider.data_sources)]
+    for addition in CORRECTIONS["added"]:
+        wanted, unwanted = matcher(addition["arguments"]), matcher(addition.get("but_not", [""]))
+        for consumer in consumers:
+            for argument in provider.arguments(consumer):
+                if wanted.match(place := f"{consumer}.{argument}") and not unwanted.match(place):
+                    yield Link(consumer, argument, addition["names"], addition["reason"], provider.page(consumer))

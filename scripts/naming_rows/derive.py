@@ -1,0 +1,154 @@
+"""Decides which arguments name which type: from the examples first, then by analogy with them, then by convention."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from reviewer.rules.naming.model import Kind
+from scripts.naming_rows.arguments import Arguments, subject, words
+from scripts.naming_rows.examples import Examples, Use
+
+ID_ATTRIBUTES = frozenset({"id", "arn", "self_link", "email", "member"})
+# An argument means the same everywhere once the examples of this many services agree on it.
+AGREEING_SERVICES = 3
+
+
+@dataclass(frozen=True, order=True)
+class Link:
+    consumer: str
+    argument: str
+    target: str
+    """A type that the argument names outright, or `PROVIDER_*` if it takes an id, which says the type itself."""
+    reason: str
+    source: str
+
+
+@dataclass
+class Provider:
+    name: str
+    resources: Mapping[str, Arguments]
+    data_sources: Mapping[str, Arguments]
+    kinds: Mapping[str, Kind]
+    examples: Examples
+
+    def links(self) -> Iterator[Link]:
+        shown = sorted(link for use, url in self.examples.uses.items() if (link := self._shown(use, url)))
+        by_key: dict[str, list[Link]] = defaultdict(list)
+        by_place: dict[tuple[str, str], dict[str, Link]] = defaultdict(dict)
+        for link in shown:
+            by_key[_key(link.argument)].append(link)
+            by_place[link.consumer, link.argument].setdefault(link.target, link)
+        for consumer, arguments in self.resources.items():
+            for argument in arguments:
+                found = list(by_place.get((consumer, argument), {}).values())
+                named = [link for link in found if not link.target.endswith("*")]
+                if not named and (link := self._inferred(consumer, argument, by_key[_key(argument)])):
+                    found.append(link)
+                for link in {link.target: link for link in reversed(found)}.values():
+                    yield link
+                    if argument in self.data_sources.get(consumer, ()) and "." not in argument:
+                        yield Link(f"data.{consumer}", argument, link.target, "as in the resource", link.source)
+        yield from self._lookups()
+
+    def scope(self, link: Link, parents: Mapping[str, set[str]]) -> list[str]:
+        """The target's arguments that tell it from a namesake, where the consumer has them too."""
+        target = self.resources.get(link.target, {})
+        own = self.arguments(link.consumer)
+        block = link.argument.rpartition(".")[0]
+        name = self.kinds[link.target].name if target else ""
+        shared = [a for a in target if "." not in a and a not in (name, "id")]
+        shared = [a for a in shared if a in own or f"{block}.{a}" in own]
+        if link.consumer == f"data.{link.target}":
+            return shared
+        return [a for a in shared if target[a] and (a in parents.get(link.target, ()) or a.endswith("_id"))]
+
+    def _shown(self, use: Use, url: str) -> Link | None:
+        if use.argument not in self.resources.get(use.consumer, ()) or use.target not in self.resources:
+            return None
+        reason = f"an example gives it {use.target}.{use.attribute}"
+        kind = self.kinds.get(use.target)
+        if kind and self._takes_name(use, kind) and self._refers(use.consumer, use.argument, use.target):
+            return Link(use.consumer, use.argument, use.target, reason, url)
+        if use.attribute in ID_ATTRIBUTES and kind and (kind.forms or self.name == "azurerm"):
+            return Link(use.consumer, use.argument, f"{self.name}_*", reason, url)
+        return None
+
+    def _takes_name(self, use: Use, kind: Kind) -> bool:
+        if use.attribute in (kind.name, "name"):
+            return True
+        leaf = use.argument.rpartition(".")[2]
+        if use.attribute not in ("id", "self_link") or self.name == "azurerm":
+            return False
+        # Many AWS ids are the name, and Google takes a short name in most places that take a link.
+        return leaf == kind.name or words(leaf)[-1] not in ("id", "arn")
+
+    def _refers(self, consumer: str, argument: str, target: str) -> bool:
+        """Whether the argument is called after the target. Examples also reuse a name as the consumer's own."""
+        said = subject(argument)
+        if not said:
+            return consumer.startswith(f"{target}_iam_")
+        own = self.kinds.get(consumer)
+        if own and own.name == argument and not consumer.startswith(f"{target}_"):
+            return False
+        return said[-1] in words(target)[1:] or target.endswith(said[-1])
+
+    def _inferred(self, consumer: str, argument: str, alike: list[Link]) -> Link | None:
+        if not subject(argument):
+            return None
+        near = [link for link in alike if _service(link.consumer) == _service(consumer)]
+        named = [link for link in near or alike if not link.target.endswith("*")]
+        for group in (named, [link for link in near or alike if link not in named]):
+            agreed = len({link.target for link in group}) == 1
+            if agreed and (near or len({_service(link.consumer) for link in group}) >= AGREEING_SERVICES):
+                model = max(group, key=lambda link: len(set(words(link.consumer)) & set(words(consumer))))
+                if group is not named or self._refers(consumer, argument, model.target):
+                    reason = f"as {model.consumer}.{model.argument} in an example"
+                    return Link(consumer, argument, model.target, reason, model.source)
+            if group is named and (link := self._conventional(consumer, argument)):
+                return link
+        return None
+
+    def _conventional(self, consumer: str, argument: str) -> Link | None:
+        """A required `vault_name` in aws_backup_vault_lock_configuration names an aws_backup_vault."""
+        if "." in argument or not (self.arguments(consumer)[argument] or argument.endswith("_name")):
+            return None
+        prefix = consumer.removeprefix("data.").split("_")
+        noun = re.sub(r"_(name|identifier|id)$", "", argument).split("_")
+        for length in range(len(prefix), 1, -1):
+            overlap = 1 if noun[0] == prefix[length - 1] and len(noun) > 1 else 0
+            target = "_".join(prefix[:length] + noun[overlap:])
+            kind = self.kinds.get(target)
+            by_name = kind and (argument == kind.name or not argument.endswith("_id"))
+            if by_name and target != consumer and self._refers(consumer, argument, target):
+                return Link(consumer, argument, target, "called after a type of the same service", self.page(consumer))
+        return None
+
+    def _lookups(self) -> Iterator[Link]:
+        for type_name, arguments in self.data_sources.items():
+            consumer = f"data.{type_name}"
+            if kind := self.kinds.get(type_name):
+                if argument := next((name for name in (kind.name, "name") if name in arguments), None):
+                    yield Link(consumer, argument, type_name, "looks the object up by name", self.page(consumer))
+            elif type_name not in self.resources:
+                yield from filter(None, (self._conventional(consumer, name) for name in arguments if subject(name)))
+
+    def arguments(self, consumer: str) -> Arguments:
+        return (self.data_sources if consumer.startswith("data.") else self.resources)[consumer.removeprefix("data.")]
+
+    def page(self, consumer: str) -> str:
+        section = "data-sources" if consumer.startswith("data.") else "resources"
+        name = re.sub(r"(_iam)_(binding|member)$", r"\1", consumer.partition("_")[2])
+        return f"https://registry.terraform.io/providers/hashicorp/{self.name}/latest/docs/{section}/{name}"
+
+
+def _service(type_name: str) -> str:
+    return type_name.split("_")[1]
+
+
+def _key(argument: str) -> str:
+    """What makes two arguments alike: the last name, with its block if the name alone says nothing."""
+    *blocks, leaf = argument.split(".")
+    return leaf if subject(leaf) or not blocks else f"{blocks[-1]}.{leaf}"
