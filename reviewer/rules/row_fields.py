@@ -1,0 +1,114 @@
+"""Reading the fields of a row from TOML, with errors that say which row is wrong, and how."""
+
+from __future__ import annotations
+
+import tomllib
+from collections.abc import Mapping
+from typing import Any, NoReturn
+
+from reviewer.engine.text import Text
+from reviewer.rules.conditions import Condition, RowError, read_conditions
+
+_NOT_TOML = Text("This is not valid TOML: {cause}", "这不是有效的 TOML：{cause}")
+_NOT_A_TABLE = Text("This must be a table.", "此处应为表。")
+_UNKNOWN_KEY = Text("`{key}` is not a known key. The keys are: {keys}.", "`{key}` 不是已知的键。可用的键有：{keys}。")
+_MISSING = Text("`{key}` is missing.", "缺少 `{key}`。")
+_EXPECTED = Text("`{key}` must be {what}, not {value}.", "`{key}` 应为{what}，而不是 {value}。")
+_BAD_CONDITION = Text("In `{key}`, {cause}.", "`{key}` 中的条件有误：{cause}。")
+_TEXTS = Text("a string or a list of strings", "字符串或字符串列表")
+_REASON = Text("a string, or a table of `en` and `zh`", "字符串，或含 `en` 和 `zh` 的表")
+_SHOWN = 80
+
+
+class RowFileError(RowError):
+    def __init__(self, message: Text) -> None:
+        super().__init__(message.en)
+        self.message = message
+
+
+def parse_toml(text: str, origin: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text.removeprefix("\ufeff"))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        Fields({}, origin).fail(_NOT_TOML.format(cause=error))
+
+
+class Fields:
+    """One TOML table, with its place for error messages."""
+
+    def __init__(self, values: object, place: str) -> None:
+        self.place = place
+        if not isinstance(values, Mapping):
+            self.fail(_NOT_A_TABLE)
+        self.values: Mapping[str, Any] = values
+
+    def fail(self, problem: Text) -> NoReturn:
+        raise RowFileError(Text("{place}: {problem}", "{place}：{problem}").format(place=self.place, problem=problem))
+
+    def expected(self, key: str, what: Text, value: object = None) -> NoReturn:
+        shown = repr(self.values[key] if value is None else value)[:_SHOWN]
+        self.fail(_EXPECTED.format(key=key, what=what, value=shown))
+
+    def only(self, keys: tuple[str, ...], required: int) -> None:
+        """No key but these may be there, and the first `required` of them must."""
+        for key in self.values:
+            if key not in keys:
+                self.fail(_UNKNOWN_KEY.format(key=key[:_SHOWN], keys=", ".join(keys)))
+        for key in keys[:required]:
+            if not self.values.get(key):
+                self.fail(_MISSING.format(key=key))
+
+    def rows(self, key: str) -> list[Fields]:
+        """The tables that are written as `[[key]]`."""
+        tables = self.values.get(key, [])
+        if not isinstance(tables, list):
+            self.expected(key, Text(f"written as [[{key}]]", f" [[{key}]] 形式"))
+        return [Fields(table, f"{self.place}, [[{key}]] {number}") for number, table in enumerate(tables, 1)]
+
+    def table(self, key: str) -> Mapping[str, Any]:
+        found = self.values.get(key, {})
+        if not isinstance(found, Mapping):
+            self.expected(key, Text("a table", "表"))
+        return found
+
+    def text(self, key: str, default: str = "") -> str:
+        found = self.values.get(key, default)
+        if not isinstance(found, str):
+            self.expected(key, Text("a string", "字符串"))
+        return found
+
+    def texts(self, key: str, found: object = None) -> tuple[str, ...]:
+        """A string or a list of them. `found` is a part of the key's value, where not all of it is meant."""
+        found = self.values.get(key, []) if found is None else found
+        items = [found] if isinstance(found, str) else found
+        if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
+            self.expected(key, _TEXTS, found)
+        return tuple(items)
+
+    def switch(self, key: str) -> bool:
+        found = self.values.get(key, False)
+        if not isinstance(found, bool):
+            self.expected(key, Text("true or false", " true 或 false"))
+        return found
+
+    def conditions(self, key: str) -> tuple[Condition, ...]:
+        try:
+            return read_conditions(self.values.get(key))
+        except RowError as error:
+            self.fail(_BAD_CONDITION.format(key=key, cause=error))
+
+    def reason(self) -> Text:
+        """One language stands in for the other where that is left out."""
+        found = self.values["reason"]
+        if isinstance(found, str):
+            return Text(found, found)
+        texts = found if isinstance(found, Mapping) else {}
+        if not texts or set(texts) - {"en", "zh"} or not all(isinstance(text, str) for text in texts.values()):
+            self.expected("reason", _REASON)
+        return Text(texts.get("en") or texts.get("zh", ""), texts.get("zh") or texts.get("en", ""))
+
+    def source(self) -> str:
+        found = self.text("source")
+        if not found.startswith(("https://", "http://")):
+            self.expected("source", Text("a URL", "网址"))
+        return found
