@@ -6,11 +6,14 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from reviewer.engine.graph.nodes import Module, Node
-from reviewer.engine.modules.folder import Folder
-from reviewer.engine.modules.names import Kind
+from reviewer.engine.graph.uses import Path
+from reviewer.engine.modules.folder import Folder, nested_name
+from reviewer.engine.modules.names import RESOURCE_KINDS, Kind, bare_path
 from reviewer.engine.modules.project import Project
 from reviewer.engine.modules.versions import Versions, provider_versions, terraform_versions
-from reviewer.engine.values.instances import Instance
+from reviewer.engine.syntax.tree import Block
+from reviewer.engine.values.expressions import evaluate
+from reviewer.engine.values.instances import META_ARGUMENTS, Argument, Body, Instance
 from reviewer.engine.values.reading import Reading
 
 Subject = Instance | Node
@@ -69,6 +72,21 @@ class Root:
     def data_sources(self, *types: str) -> list[Instance]:
         return [one for node in self.nodes(Kind.DATA, *types) for one in self.instances(node)]
 
+    def values_in(self, node: Node) -> Iterator[tuple[Instance | None, Path, Argument]]:
+        """All that a declaration sets, in each of its active instances, with the path of each argument."""
+        if node.kind in (*RESOURCE_KINDS, Kind.PROVIDER):
+            for instance in self.instances(node):
+                yield from ((instance, path, argument) for path, argument in _leaves(instance))
+        elif node.kind in (Kind.LOCAL, Kind.VARIABLE, Kind.OUTPUT) and node.module.folder:
+            for frame in self.reading.frames(node.module):
+                yield None, (), Argument(frame.value(node), node.header, frame.conditions)
+        elif node.kind is Kind.CALL and node.child:
+            for frame in self.reading.frames(node.child):
+                for name, attribute in node.block.attributes.items():
+                    if frame.slot and name not in ("depends_on", "providers"):
+                        value = evaluate(attribute.value, frame.slot.scope)
+                        yield None, (name,), Argument(value, attribute.value, frame.conditions)
+
     def waits_for(self, subject: Subject, other: Subject) -> bool:
         """Whether the graph has a path from one block to the other."""
         return self.graph.waits_for(node_of(subject), node_of(other))
@@ -105,6 +123,9 @@ class Root:
         earlier = node_of(other)
         return any(self.waits_for(subject, w) and (w is earlier or self.waits_for(w, earlier)) for w in self.waits)
 
+    def sleeps_before(self, subject: Subject) -> list[Node]:
+        return [wait for wait in self.waits if wait is node_of(subject) or self.waits_for(subject, wait)]
+
     def creates_before_destroying(self, subject: Subject) -> bool:
         """`create_before_destroy` spreads from a resource to all that it waits for."""
         node = node_of(subject)
@@ -121,10 +142,21 @@ class Root:
         return terraform_versions(self.folders)
 
 
+def _leaves(body: Body) -> Iterator[tuple[Path, Argument]]:
+    for name, attribute in body.block.attributes.items():
+        if body.path or name not in META_ARGUMENTS:
+            yield (*body.path, name), Argument(body.setting(name), attribute.value, body.conditions)
+    for name in dict.fromkeys(map(nested_name, body.block.blocks)):
+        for nested in body.blocks(name) if name != "lifecycle" or body.path else ():
+            yield from _leaves(nested)
+
+
+def is_for_destroy(provisioner: Block) -> bool:
+    when = provisioner.attributes.get("when")
+    return when is not None and bare_path(when.value) == ("destroy",)
+
+
 def _is_wait(node: Node) -> bool:
     if node.type == "time_sleep":
         return "create_duration" in node.block.attributes
-    return any(
-        "when" not in p.attributes or "destroy" not in p.attributes["when"].source
-        for p in node.block.children("provisioner")
-    )
+    return not all(map(is_for_destroy, node.block.children("provisioner")))

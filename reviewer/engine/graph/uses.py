@@ -106,6 +106,15 @@ def nodes_in(expr: Expr) -> Iterator[Span]:
         pending += reversed(children(node))
 
 
+def enclosing(declaration: Declaration | None, span: Span) -> Iterator[Span]:
+    """The expressions of a declaration that hold a span, outermost first."""
+    if isinstance(declaration, Block):
+        parts: list[Declaration] = [*declaration.attributes.values(), *declaration.blocks]
+        yield from (found for part in parts for found in enclosing(part, span))
+    elif declaration and declaration.file is span.file and declaration.start <= span.start < declaration.end:
+        yield from (node for node in nodes_in(declaration.value) if node.start <= span.start and span.end <= node.end)
+
+
 def children(node: Span) -> list[Span]:
     match node:
         case Reference():

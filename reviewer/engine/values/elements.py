@@ -27,7 +27,7 @@ from reviewer.engine.values.model import (
     symbol,
     unique_symbol,
 )
-from reviewer.engine.values.provenance import Site
+from reviewer.engine.values.provenance import Indexed, Site
 
 MAX_ENTRIES = 500
 """A collection known only in outline keeps at most this many entries."""
@@ -128,7 +128,7 @@ def index(value: Value, key: Value, site: Site | None = None) -> Value:
     if isinstance(data, Symbol) and data.operator == "pick" and key.text is not None:
         return _pick([index(candidate, key, site) for candidate in data.operands], value).via(value.trail)
     if isinstance(data, Unresolved) or key.is_unknown:
-        return shallow("index", (value, key), not_null=False)
+        return shallow("index", (value, key), not_null=False).via(site and Indexed(site, value, key))
     if isinstance(data, Lazy):
         return _index_lazy(value, data, key, site)
     if key.text is None:

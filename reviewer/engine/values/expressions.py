@@ -42,7 +42,7 @@ from reviewer.engine.values.model import (
     unknown,
 )
 from reviewer.engine.values.operators import binary
-from reviewer.engine.values.provenance import Site
+from reviewer.engine.values.provenance import FileRead, Site
 from reviewer.engine.values.strings import concatenate
 from reviewer.engine.values.work import Work
 
@@ -51,6 +51,7 @@ class Names(Protocol):
     """What the names in one instance of a module stand for."""
 
     work: Work
+    file_reads: list[FileRead]
 
     def read(self, name: Name, site: Site) -> Value: ...
 
@@ -306,6 +307,8 @@ def _call(expr: tree.Call, scope: Scope) -> Value:
         return _try(expr.arguments, scope) if name == "try" else _can(expr.arguments[0], scope)
     arguments = [evaluate(argument, scope) for argument in expr.arguments]
     site = scope.site(expr)
+    if name in functions.READS_A_FILE and arguments:
+        scope.names.file_reads.append(FileRead(site, arguments[0], scope.given, scope.attempt is not None))
     if expr.expand_last and arguments:
         result = each_option(arguments[-1], lambda last: functions.call_expanded(name, arguments[:-1], last, site))
     else:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from reviewer.engine.graph.nodes import Module, Node
 from reviewer.engine.source import Span
+from reviewer.engine.values.conditions import Conditions
 from reviewer.engine.values.model import Map, Seq, Trail, Unknown, Unresolved, Value
 
 if TYPE_CHECKING:
@@ -66,6 +67,26 @@ class Derived:
     """The value was computed from others. Values that aren't known hold their operands themselves."""
 
     operands: Sequence[Value]
+    operator: str = ""
+
+
+@dataclass(slots=True)
+class FileRead:
+    """A call of `file` or one of its kin."""
+
+    site: Site
+    path: Value
+    conditions: Conditions
+    under_try: bool
+
+
+@dataclass(slots=True)
+class Indexed:
+    """The value is an element or attribute of one that isn't known."""
+
+    site: Site
+    holder: Value
+    key: Value
 
 
 Step = Hop | Read | RemoteOutput | Impure
@@ -76,6 +97,19 @@ def history(value: Value, through_arguments: bool = True) -> Iterator[Step]:
 
     An attribute that a resource sets itself has a history of its own, which `through_arguments` includes.
     """
+    return (step for step in _past(value, through_arguments) if isinstance(step, Step))
+
+
+def operators_in(value: Value) -> set[str]:
+    """The functions and operators that made a value, as far as they were recorded."""
+    return {step.operator for step in _past(value, True) if isinstance(step, Derived | Unresolved)}
+
+
+def indexings_in(value: Value) -> Iterator[Indexed]:
+    return (step for step in _past(value, True) if isinstance(step, Indexed))
+
+
+def _past(value: Value, through_arguments: bool) -> Iterator[Step | Derived | Indexed | Unresolved]:
     pending = [value]
     seen: set[int] = set()
     # What has been seen is kept alive by the value, so its ids stay valid.
@@ -84,16 +118,17 @@ def history(value: Value, through_arguments: bool = True) -> Iterator[Step]:
         for step in _latest_first(current.trail, seen if through_arguments else set()):
             if id(step) not in seen:
                 seen.add(id(step))
+                yield step
                 if isinstance(step, Derived):
                     pending += reversed(step.operands)
-                else:
-                    yield step
             if isinstance(step, Read) and not through_arguments:
                 break
         else:
             data = current.data
             if isinstance(data, Unresolved | Seq | Map) and id(data) not in seen:
                 seen.add(id(data))
+                if isinstance(data, Unresolved):
+                    yield data
                 pending += reversed(parts_of(data))
 
 
@@ -114,12 +149,12 @@ def way_of(value: Value) -> list[Step]:
     seen: set[int] = set()
     current: Value | None = value
     while current is not None:
-        steps += (step for step in _latest_first(current.trail, seen) if not isinstance(step, Derived))
+        steps += (step for step in _latest_first(current.trail, seen) if isinstance(step, Step))
         current = current.data.cause if isinstance(current.data, Unknown) else None
     return steps[::-1]
 
 
-def _latest_first(trail: Trail, seen: set[int]) -> Iterator[Step | Derived]:
+def _latest_first(trail: Trail, seen: set[int]) -> Iterator[Step | Derived | Indexed]:
     pending = [trail]
     while pending:
         current = pending.pop()
@@ -127,5 +162,5 @@ def _latest_first(trail: Trail, seen: set[int]) -> Iterator[Step | Derived]:
             if id(current) not in seen:
                 seen.add(id(current))
                 pending += current
-        elif isinstance(current, Step | Derived):
+        elif isinstance(current, Step | Derived | Indexed):
             yield current

@@ -25,7 +25,7 @@ from reviewer.engine.values.model import (
     unique_key,
     unique_symbol,
 )
-from reviewer.engine.values.provenance import Hop, RemoteOutput, Site
+from reviewer.engine.values.provenance import FileRead, Hop, RemoteOutput, Site
 from reviewer.engine.values.repetition import Repetition, Slot
 from reviewer.engine.values.types import Converter, or_default
 from reviewer.engine.values.work import Work
@@ -49,6 +49,8 @@ class Reading:
         self.cut_short = False
         """Some instances were left out of the lists."""
         self.work = Work(check_time)
+        self.file_reads: list[FileRead] = []
+        """Those in what has been evaluated so far."""
         self._frames = {graph.modules[0]: [Frame(self, graph.modules[0], None, None)]}
         self._frame_count = 1
         self._instances: dict[Node, list[Instance]] = {}
@@ -77,7 +79,7 @@ class Frame(Lazy):
 
     def __init__(self, reading: Reading, module: Module, caller: Frame | None, slot: Slot | None) -> None:
         self.reading, self.module, self.caller, self.slot = reading, module, caller, slot
-        self.work = reading.work
+        self.work, self.file_reads = reading.work, reading.file_reads
         self.key = unique_key()
         self.conditions = slot.scope.given if slot else ALWAYS
         self.generic: bool = bool(slot and caller and (slot.generic or caller.generic))

@@ -10,6 +10,10 @@ from reviewer.engine.values.model import INVALID, Invalid, Partial, Seq, Unknown
 from reviewer.engine.values.provenance import Impure, Site
 
 IMPURE = ("timestamp", "uuid", "bcrypt")
+READS_A_FILE = frozenset(
+    {"file", "filebase64", "filemd5", "templatefile"}
+    | {f"file{digest}" for digest in ("sha1", "sha256", "sha512", "base64sha256", "base64sha512")}
+)
 _MAX_EXPANDED = 2_000
 
 

@@ -149,7 +149,7 @@ def _apply(name: str, shape: Shape, fold: Callable[..., Any] | None, site: Site,
         except (ValueError, TypeError, AttributeError, LookupError, ArithmeticError, RecursionError, re.error):
             pass  # Terraform may well convert what Python refuses, so this is no proof that the call fails.
         else:
-            return (as_set(result) if name.startswith("set") else result).via(Derived(arguments))
+            return (as_set(result) if name.startswith("set") else result).via(Derived(arguments, name))
     return unresolved(name, arguments, shape, not_null=shape != "dynamic" or name == "regex")
 
 

@@ -1,0 +1,87 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from reviewer.engine.cures import Cure
+from reviewer.engine.findings import Severity
+from reviewer.engine.identity import sources
+from reviewer.engine.modules.names import Kind
+from reviewer.engine.root import Root
+from reviewer.engine.source import Span
+from reviewer.engine.text import Text
+from reviewer.engine.values.instances import Argument, Instance
+from reviewer.engine.values.model import Symbol, Value
+from reviewer.engine.values.provenance import reads
+from reviewer.rules.cures import cure
+from reviewer.rules.editing import replacing
+from reviewer.rules.rule import Fault, Rule
+
+IDS = Text(
+    "security_groups of {block} holds group ids, but the provider reads it back as names, so every plan replaces the "
+    "instance. Use vpc_security_group_ids.",
+    "{block} 的 security_groups 里是安全组 id，而 provider 读回的是名称，所以每次 plan 都会替换实例。"
+    "请改用 vpc_security_group_ids。",
+)
+OUTSIDE_DEFAULT_VPC = Text(
+    "security_groups works only in the default VPC, and {block} is in {vpc}. Use vpc_security_group_ids, with ids.",
+    "security_groups 只适用于默认 VPC，而 {block} 位于 {vpc}。请改用 vpc_security_group_ids 并传入 id。",
+)
+RENAME = Text("Rename security_groups to vpc_security_group_ids.", "把 security_groups 改名为 vpc_security_group_ids。")
+
+_GROUPS = ("aws_security_group", "aws_default_security_group")
+
+
+def check(root: Root) -> Iterator[Fault]:
+    for machine in root.resources("aws_instance", "aws_spot_instance_request"):
+        groups = machine.members("security_groups")
+        ids = [group for group in groups if _is_id(group.value)]
+        if ids and not machine.ignores("security_groups"):
+            place = machine.place(IDS.format(block=machine.address), "security_groups")
+            yield Fault(place, cure=_renaming(machine) if len(ids) == len(groups) else None)
+        elif _fails_in_a_vpc(machine, groups, ids) and (vpc := _own_vpc(machine)):
+            message = OUTSIDE_DEFAULT_VPC.format(block=machine.address, vpc=vpc.address)
+            yield Fault(machine.place(message, "security_groups"))
+
+
+def _is_id(value: Value) -> bool:
+    if (value.text or "").startswith("sg-"):
+        return True
+    return any(
+        (read.instance.type in _GROUPS and read.attribute == "id")
+        or (read.instance.type == "aws_security_groups" and read.attribute == "ids")
+        for read in reads(value, through_arguments=False)
+    )
+
+
+def _fails_in_a_vpc(machine: Instance, groups: list[Argument], ids: list[Argument]) -> bool:
+    """Names are refused at creation. Ids are accepted, and harmless once the argument is ignored."""
+    certain = [group for group in groups if not group.conditions and group not in ids]
+    if machine.ignores("security_groups"):
+        return any(not isinstance(group.value.data, Symbol) and not group.value.is_unknown for group in certain)
+    return bool(certain)
+
+
+def _own_vpc(machine: Instance) -> Instance | None:
+    subnets = sources(machine.get("subnet_id"), "aws_subnet")
+    vpcs = (vpc for subnet in subnets for vpc in sources(subnet.get("vpc_id"), "aws_vpc"))
+    return next((vpc for vpc in vpcs if vpc.node.kind is Kind.RESOURCE), None)
+
+
+def _renaming(machine: Instance) -> Cure | None:
+    attributes = machine.block.attributes
+    if "vpc_security_group_ids" in attributes:
+        return None
+    written = attributes["security_groups"]
+    word = Span(written.file, written.start, written.start + len(written.name))
+    return cure(RENAME, [replacing(word, "vpc_security_group_ids")])
+
+
+RULE = Rule(
+    "aws-instance-security-groups",
+    Severity.WARNING,
+    Text(
+        "security_groups on an instance in a VPC replaces it in every plan.",
+        "VPC 中的实例使用了 security_groups，每次 plan 都会替换实例。",
+    ),
+    check,
+)

@@ -1,0 +1,109 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reviewer.engine.findings import Severity
+from reviewer.engine.graph.nodes import Node
+from reviewer.engine.identity import exclusive, names_object
+from reviewer.engine.root import Root
+from reviewer.engine.text import Text
+from reviewer.engine.values.instances import Instance
+from reviewer.engine.values.provenance import Read, reads
+from reviewer.rules import overlaps
+from reviewer.rules.azure.azure_public_ip_sku import is_dynamic, static_and_standard
+from reviewer.rules.readers import readers_of
+from reviewer.rules.rule import Fault, Rule
+
+FAILS = Text(
+    "{ip} is Dynamic, so ip_address is empty until a running device holds the IP, and {user} fails on it.",
+    "{ip} 是动态分配的，在被运行中的设备使用之前 ip_address 为空，{user} 会因此失败。",
+)
+EMPTY = Text(
+    "{ip} is Dynamic, so ip_address is empty until a running device holds the IP, and the first apply reads that.",
+    "{ip} 是动态分配的，在被运行中的设备使用之前 ip_address 为空，首次 apply 读到的就是空值。",
+)
+ADVICE = Text(
+    "Azure no longer creates such addresses either: use Static and Standard.",
+    "而且 Azure 已不再创建这类地址：请使用 Static 和 Standard。",
+)
+ALLOCATED = Text("allocated dynamically here", "在这里设为动态分配")
+ALSO_READ = Text("also read here", "这里也读取了它")
+
+_ADDRESS_ARGUMENTS = ("ip_address", "records", "gateway_address", "start_ip_address", "end_ip_address", "host")
+_DEVICES = ("azurerm_virtual_network_gateway", "azurerm_application_gateway", "azurerm_lb", "azurerm_firewall")
+_MACHINES = ("azurerm_linux_virtual_machine", "azurerm_windows_virtual_machine", "azurerm_virtual_machine")
+
+
+class Use(NamedTuple):
+    read: Read
+    user: Node
+    fails: bool
+
+
+def check(root: Root) -> Iterator[Fault]:
+    dynamic = [ip for ip in root.resources("azurerm_public_ip") if ip.is_new and is_dynamic(ip)]
+    if not dynamic:
+        return
+    lookups = {
+        data: ip
+        for data in root.data_sources("azurerm_public_ip")
+        for ip in dynamic
+        if names_object(data, data.get("name"), ip) and not exclusive(data, ip) and not _is_read_late(root, data, ip)
+    }
+    uses: dict[Instance, list[Use]] = {}
+    for node in readers_of(root, {one.node: None for one in (*dynamic, *lookups)}):
+        for _, path, argument in root.values_in(node):
+            for read in reads(argument.value):
+                source = read.instance
+                ip = lookups.get(source) or next(
+                    (ip for ip in dynamic if source is ip or _stands_for(source, ip)), None
+                )
+                if ip and read.attribute == "ip_address":
+                    uses.setdefault(ip, []).append(Use(read, node, bool(path) and path[-1] in _ADDRESS_ARGUMENTS))
+    for ip, found in {ip.node: (ip, found) for ip, found in reversed(uses.items())}.values():
+        yield _fault(ip, found, [data.node for data in lookups if lookups[data] is ip])
+
+
+def _stands_for(source: Instance, ip: Instance) -> bool:
+    return source.may_be(ip) and is_dynamic(source)
+
+
+def _is_read_late(root: Root, data: Instance, ip: Instance) -> bool:
+    """After the device that holds the address. A network interface is no device; its machine is."""
+    if data.deferral is None:
+        return False
+    if root.may_wait_unseen(data) or any(
+        root.waits_for(module.end or data, ip) for module in root.opaque_modules_before(data)
+    ):
+        return True
+    devices = (node for node in root.upstream(data) if node.type in (*_DEVICES, *_MACHINES))
+    return any(root.waits_for(device, ip) for device in devices)
+
+
+def _fault(ip: Instance, uses: list[Use], lookups: list[Node]) -> Fault:
+    main = next((use for use in uses if use.fails), uses[0])
+    site = main.read.site
+    message = (FAILS if main.fails else EMPTY).format(ip=ip.address, user=main.user.address).then(ADVICE)
+    others = [use.read.site for use in uses if use.read.site.span is not site.span]
+    settles = {
+        overlaps.fault("azure-public-ip-sku", ip.node),
+        *(overlaps.fault("data-source-too-early", data) for data in lookups),
+        *(overlaps.fault("redundant-depends-on", use.user, ip.node) for use in uses),
+    }
+    return Fault(
+        site.node.place(message, site.span),
+        [ip.place(ALLOCATED, "allocation_method"), *(other.node.place(ALSO_READ, other.span) for other in others)],
+        settles=frozenset(settles),
+        cure=static_and_standard(ip),
+    )
+
+
+RULE = Rule(
+    "azure-dynamic-ip-read",
+    Severity.ERROR,
+    Text(
+        "The address of a Dynamic public IP is read before it has one.", "在动态公共 IP 获得地址之前就读取了它的地址。"
+    ),
+    check,
+)

@@ -1,0 +1,70 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from reviewer.engine.cures import Cure
+from reviewer.engine.findings import Severity
+from reviewer.engine.root import Root
+from reviewer.engine.syntax.tree import Literal
+from reviewer.engine.text import Text
+from reviewer.engine.values.instances import Instance
+from reviewer.rules import overlaps
+from reviewer.rules.cures import set_arguments
+from reviewer.rules.rule import Fault, Rule
+
+DYNAMIC = Text(
+    "{ip} cannot be created: Dynamic allocation needs the Basic SKU, which Azure no longer gives to new addresses. "
+    "Use Static and Standard.",
+    "{ip} 无法创建：动态分配需要 Basic SKU，而 Azure 已不再提供新的 Basic 地址。请使用 Static 和 Standard。",
+)
+BASIC = Text(
+    "{ip} cannot be created: Azure no longer gives the Basic SKU to new addresses. Use Standard.",
+    "{ip} 无法创建：Azure 已不再提供新的 Basic SKU 地址。请使用 Standard。",
+)
+BASIC_BY_DEFAULT = Text(
+    "{ip} cannot be created: before azurerm 4 the default SKU is Basic, which Azure no longer gives to new addresses. "
+    'Set sku = "Standard".',
+    '{ip} 无法创建：azurerm 4 之前默认的 SKU 是 Basic，而 Azure 已不再提供新的 Basic 地址。请设置 sku = "Standard"。',
+)
+NEW_ADDRESS = Text(
+    "Changing the SKU replaces an existing address, and a Standard address admits only what a security group allows.",
+    "更改 SKU 会替换已有的地址，而且 Standard 地址只放行网络安全组允许的流量。",
+)
+
+
+def check(root: Root) -> Iterator[Fault]:
+    for ip in root.resources("azurerm_public_ip"):
+        sku = ip.get("sku")
+        if is_dynamic(ip):
+            message, argument = DYNAMIC, "allocation_method"
+        elif (sku.text or "").lower() == "basic":
+            message, argument = BASIC, "sku"
+        elif sku.is_null and root.provider_versions("azurerm").all_before(4):
+            message, argument = BASIC_BY_DEFAULT, ""
+        else:
+            continue
+        if ip.is_new:
+            place = ip.place(message.format(ip=ip.address), argument)
+            yield Fault(place, key=overlaps.fault(RULE.id, ip.node), cure=static_and_standard(ip))
+
+
+def is_dynamic(ip: Instance) -> bool:
+    return (ip.get("allocation_method").text or "").lower() == "dynamic"
+
+
+def static_and_standard(ip: Instance) -> Cure | None:
+    """Only where the values are written in the block: a variable's other users may need it."""
+    wanted = {"allocation_method": "Static", "sku": "Standard"}
+    wrong = {name: value for name, value in wanted.items() if not (ip.get(name).text or "").startswith(value)}
+    written = [ip.block.attributes[name].value for name in wrong if name in ip.block.attributes]
+    if not all(isinstance(expr, Literal) for expr in written):
+        return None
+    return set_arguments(ip.block, {name: f'"{value}"' for name, value in wrong.items()}, NEW_ADDRESS)
+
+
+RULE: Rule[Root] = Rule(
+    "azure-public-ip-sku",
+    Severity.ERROR,
+    Text("A Basic or Dynamic public IP can no longer be created.", "Basic 或动态分配的公共 IP 已无法创建。"),
+    check,
+)

@@ -1,0 +1,89 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from reviewer.engine.cures import Cure
+from reviewer.engine.findings import Severity
+from reviewer.engine.modules.names import Kind
+from reviewer.engine.root import Root
+from reviewer.engine.source import Span
+from reviewer.engine.text import Text
+from reviewer.engine.values.instances import Instance
+from reviewer.rules import overlaps
+from reviewer.rules.cures import cure
+from reviewer.rules.editing import replacing
+from reviewer.rules.fixed_names import has_fixed_name
+from reviewer.rules.rule import Fault, Rule
+
+CLASH = Text(
+    "{block} is created before its old self is destroyed, but its {argument} is fixed, so a replacement fails: "
+    "the name is taken.",
+    "{block} 会先创建新对象再销毁旧对象，但它的 {argument} 是固定的，替换时会因名称已被占用而失败。",
+)
+FILE_DELETED = Text(
+    "{block} is created before its old self is destroyed, but its filename is fixed, so a replacement ends by "
+    "deleting the new file.",
+    "{block} 会先创建新对象再销毁旧对象，但它的 filename 是固定的，替换的最后一步会把新文件删掉。",
+)
+SETTING = Text("old and new exist together", "新旧对象会同时存在")
+USE_PREFIX = Text("Use {argument}_prefix in place of {argument}.", "用 {argument}_prefix 代替 {argument}。")
+RENAMES = Text("The resource gets a new name, so it is replaced once.", "资源会得到新名称，因此会被替换一次。")
+
+# Types that are often replaced under the same name: the argument that must be unique, and the longest prefix
+# that the provider takes in its place.
+UNIQUE_NAMES = {
+    "aws_security_group": ("name", 229),
+    "aws_lb_target_group": ("name", 6),
+    "aws_launch_configuration": ("name", 229),
+    "aws_autoscaling_group": ("name", 229),
+    "aws_db_parameter_group": ("name", 229),
+    "aws_rds_cluster_parameter_group": ("name", 229),
+    "aws_rds_cluster_instance": ("identifier", 37),
+    "google_compute_instance": ("name", 0),
+    "google_compute_instance_template": ("name", 37),
+    "google_compute_region_instance_template": ("name", 37),
+    "google_compute_ssl_certificate": ("name", 37),
+    "google_compute_region_ssl_certificate": ("name", 37),
+    "local_file": ("filename", 0),
+    "local_sensitive_file": ("filename", 0),
+}
+
+
+def check(root: Root) -> Iterator[Fault]:
+    for node in root.nodes(Kind.RESOURCE, *UNIQUE_NAMES):
+        argument, _ = UNIQUE_NAMES[node.type]
+        if not node.creates_before_destroying or node.ignored == [()]:
+            continue
+        for resource in root.instances(node):
+            if has_fixed_name(resource, argument):
+                message = (FILE_DELETED if argument == "filename" else CLASH).format(
+                    block=node.address, argument=argument
+                )
+                yield Fault(
+                    resource.place(message, argument),
+                    [node.place(SETTING, node.lifecycle("create_before_destroy"))],
+                    key=overlaps.fault(RULE.id, node),
+                    cure=use_prefix(resource),
+                )
+                break
+
+
+def use_prefix(resource: Instance) -> Cure | None:
+    argument, longest = UNIQUE_NAMES.get(resource.type, ("name", 0))
+    name, attributes = resource.get(argument).text, resource.block.attributes
+    if name is None or len(name) > longest or f"{argument}_prefix" in attributes:
+        return None
+    written = attributes[argument]
+    word = Span(written.file, written.start, written.start + len(argument))
+    return cure(USE_PREFIX.format(argument=argument), [replacing(word, f"{argument}_prefix")], RENAMES)
+
+
+RULE: Rule[Root] = Rule(
+    "create-before-destroy-name-clash",
+    Severity.WARNING,
+    Text(
+        "create_before_destroy with a fixed name: old and new cannot exist together.",
+        "名称固定却使用了 create_before_destroy，新旧对象无法共存。",
+    ),
+    check,
+)

@@ -1,0 +1,82 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from reviewer.engine.cures import Cure
+from reviewer.engine.findings import Place, Severity
+from reviewer.engine.graph.nodes import Node
+from reviewer.engine.modules.names import Kind, unwrap
+from reviewer.engine.modules.versions import requirements
+from reviewer.engine.root import Root
+from reviewer.engine.syntax.tree import AttrStep, Call
+from reviewer.engine.text import Text
+from reviewer.rules.cures import cure
+from reviewer.rules.editing import removing, replacing
+from reviewer.rules.rule import Fault, Rule
+
+ARCHIVED = Text(
+    "{type} needs the archived hashicorp/template provider, which init cannot install on Apple Silicon. Use {instead}.",
+    "{type} 需要已归档的 hashicorp/template provider，在 Apple Silicon 上 init 无法安装它。请改用 {instead}。",
+)
+REQUIRED = Text(
+    "hashicorp/template is archived, and init cannot install it on Apple Silicon. Nothing here uses it.",
+    "hashicorp/template 已归档，在 Apple Silicon 上 init 无法安装它。这里并没有用到它。",
+)
+USE_FUNCTION = Text("Call templatefile() in place of {block}.", "用 templatefile() 代替 {block}。")
+MAY_DIFFER = Text(
+    "templatefile() does not turn its variables into strings, so the text can differ and replace what uses it.",
+    "templatefile() 不会把变量转换成字符串，渲染结果可能不同，从而导致使用它的资源被替换。",
+)
+
+SOURCE = "hashicorp/template"
+REPLACEMENTS = {
+    "template_file": "templatefile()",
+    "template_dir": "templatefile() + fileset()",
+    "template_cloudinit_config": "cloudinit_config",
+}
+
+
+def check(root: Root) -> Iterator[Fault]:
+    nodes = [node for kind in (Kind.DATA, Kind.RESOURCE) for node in root.nodes(kind, *REPLACEMENTS)]
+    for node in nodes:
+        assert node.module.folder is not None
+        sources = {r.source for r in requirements(node.module.folder) if r.attribute.name == "template"}
+        if sources <= {SOURCE}:
+            message = ARCHIVED.format(type=node.type, instead=REPLACEMENTS[node.type])
+            yield Fault(node.place(message), cure=_as_function(root, node))
+    for folder in root.folders if not nodes else ():
+        for requirement in requirements(folder):
+            if requirement.source == SOURCE:
+                yield Fault(Place.at(requirement.attribute, "terraform", REQUIRED if root.complete else RULE.summary))
+
+
+def _as_function(root: Root, node: Node) -> Cure | None:
+    """The plain form, `template = file(…)` with `vars`, becomes a local that its readers name."""
+    block = node.block
+    template = block.attributes.get("template")
+    call = template and unwrap(template.value)
+    if not (isinstance(call, Call) and call.name == "file" and len(call.arguments) == 1) or not root.complete:
+        return None
+    if node.kind is not Kind.DATA or block.attributes.keys() - {"template", "vars"} or block.blocks:
+        return None
+    readers = [edge.use.reference for edge in root.graph.dependants[node] if edge.use]
+    if not all(isinstance(r.steps[-1], AttrStep) and r.steps[-1].name == "rendered" for r in readers):
+        return None
+    name = f"{node.name.label}_rendered"
+    if any(other.kind is Kind.LOCAL and other.label == name for other in node.module.nodes):
+        return None
+    variables = block.attributes["vars"].value.source.replace("\r\n", "\n") if "vars" in block.attributes else "{}"
+    local = f"locals {{\n  {name} = templatefile({call.arguments[0].source}, {variables})\n}}"
+    edits = [replacing(block, local) if readers else removing(block), *(replacing(r, f"local.{name}") for r in readers)]
+    return cure(USE_FUNCTION.format(block=node.address), edits, MAY_DIFFER)
+
+
+RULE: Rule[Root] = Rule(
+    "deprecated-template-file",
+    Severity.WARNING,
+    Text(
+        "The hashicorp/template provider is archived and has no build for Apple Silicon.",
+        "hashicorp/template provider 已归档，没有 Apple Silicon 版本。",
+    ),
+    check,
+)

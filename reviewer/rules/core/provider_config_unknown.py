@@ -1,0 +1,95 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reviewer.engine.findings import Place, Severity
+from reviewer.engine.modules.names import Kind
+from reviewer.engine.root import Root
+from reviewer.engine.text import Text
+from reviewer.engine.values.instances import Argument, Instance
+from reviewer.engine.values.model import Choice
+from reviewer.engine.values.provenance import RemoteOutput, history
+from reviewer.rules import overlaps
+from reviewer.rules.core.repetitions import deferring_calls
+from reviewer.rules.proofs import origin_of, step_place, way_places
+from reviewer.rules.rule import Fault, Rule
+
+CANNOT_CONNECT = Text(
+    "{provider} connects to {origin}, which is known only after apply, but {user} needs the API during plan.",
+    "{provider} 的连接地址来自 {origin}，要到 apply 之后才能确定，而 {user} 在 plan 阶段就要访问 API。",
+)
+NEEDS_API = Text("needs the API during plan", "在 plan 阶段就要访问 API")
+
+_ADDRESSES = ("host", "endpoint", "url", "address", "config_path", "kubernetes.host", "kubernetes.config_path")
+# Registry modules that create a cluster, and their outputs that hold its address.
+_CLUSTER_MODULES = {
+    "terraform-aws-modules/eks/aws": ("cluster_endpoint",),
+    "terraform-google-modules/kubernetes-engine/google": ("endpoint", "endpoint_dns"),
+    "azure/aks/azurerm": ("host", "admin_host"),
+}
+# Data sources that only work on their arguments or on local files.
+_LOCAL_DATA = ("_document", "_documents", "_filename_list", "helm_template", "_policy")
+
+
+class Source(NamedTuple):
+    name: str
+    proof: list[Place]
+
+
+def check(root: Root) -> Iterator[Fault]:
+    for node in root.nodes(Kind.PROVIDER):
+        for provider in root.instances(node):
+            addresses = (address for path in _ADDRESSES for address in provider.arguments(path))
+            found = next(((a, source) for a in addresses if not a.conditions and (source := _late_source(a))), None)
+            if found and (users := _users_at_plan(root, provider)):
+                yield _fault(provider, *found, users)
+
+
+def _late_source(address: Argument) -> Source | None:
+    if address.value.is_unknown:
+        return Source(origin_of(address.value), way_places(address.value))
+    if isinstance(address.value.data, Choice):
+        return None
+    for step in history(address.value):
+        if isinstance(step, RemoteOutput):
+            source = step.module.source.lower().removeprefix("registry.terraform.io/").partition("//")[0]
+            if step.name in _CLUSTER_MODULES.get(source, ()):
+                return Source(f"{step.module.address}.{step.name}", [step_place(step)])
+    return None
+
+
+def _users_at_plan(root: Root, provider: Instance) -> list[Instance]:
+    """Manifests first."""
+    nodes = [*root.nodes(Kind.RESOURCE, "kubernetes_manifest"), *root.nodes(Kind.DATA)]
+    users = []
+    for node in nodes:
+        in_check = node.module.folder and node.name in node.module.folder.in_checks
+        if node.provider is provider.node and not in_check and not node.type.endswith(_LOCAL_DATA):
+            users += [one for one in root.instances(node) if one.on and one.deferral is None][:1]
+    return users
+
+
+def _fault(provider: Instance, address: Argument, source: Source, users: list[Instance]) -> Fault:
+    message = CANNOT_CONNECT.format(provider=provider.address, origin=source.name, user=users[0].address)
+    manifests = {
+        overlaps.fault("k8s-manifest-plan-time", user.node) for user in users if user.node.kind is not Kind.DATA
+    }
+    return Fault(
+        provider.place(message, address.span),
+        [*source.proof, *(user.place(NEEDS_API) for user in users)],
+        None if manifests else Severity.WARNING,
+        key=overlaps.fault(RULE.id, users[0].node if len(users) == 1 and not manifests else provider.node),
+        settles=deferring_calls(address.value) | manifests,
+    )
+
+
+RULE: Rule[Root] = Rule(
+    "provider-config-unknown",
+    Severity.ERROR,
+    Text(
+        "A provider is needed during plan, but its address is known only after apply.",
+        "plan 阶段就要用到某个 provider，而它的连接地址要到 apply 之后才能确定。",
+    ),
+    check,
+)

@@ -1,0 +1,74 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from reviewer.engine.cures import Cure
+from reviewer.engine.findings import Severity
+from reviewer.engine.graph.nodes import Edge, Node
+from reviewer.engine.graph.order import walk
+from reviewer.engine.modules.names import Kind, split_reference
+from reviewer.engine.root import Root
+from reviewer.engine.source import Span
+from reviewer.engine.syntax.tree import IndexStep, Literal, TupleExpr
+from reviewer.engine.text import Text
+from reviewer.rules import overlaps
+from reviewer.rules.cures import cure
+from reviewer.rules.editing import removing
+from reviewer.rules.proofs import edge_place
+from reviewer.rules.rule import Fault, Rule
+
+REDUNDANT = Text(
+    "{block} already refers to {target}, so this depends_on entry changes nothing.",
+    "{block} 已经引用了 {target}，这一项 depends_on 不起任何作用。",
+)
+REMOVE = Text("Remove {target} from depends_on.", "从 depends_on 中删除 {target}。")
+
+
+def check(root: Root) -> Iterator[Fault]:
+    for node in root.nodes(Kind.RESOURCE):
+        if "depends_on" not in node.block.attributes or not root.instances(node):
+            continue
+        referred = walk((edge for edge in node.edges if edge.argument != "depends_on"), partial(_is_plain, node))
+        for edge in node.edges:
+            target = edge.target
+            listed = edge.argument == "depends_on" and target.kind in (Kind.RESOURCE, Kind.VARIABLE)
+            if listed and edge.use and target in referred and target is not node:
+                yield Fault(
+                    node.place(REDUNDANT.format(block=node.address, target=target.name), edge.use.reference),
+                    [edge_place(referred[target])],
+                    key=overlaps.fault(RULE.id, node, target),
+                    cure=_removal(node, edge.use.reference, target),
+                )
+
+
+def _is_plain(node: Node, edge: Edge) -> bool:
+    """A reference from the block or from a local. With a literal index it waits for that one instance only."""
+    if edge.use is None or edge.argument == "import" or not (edge.source is node or edge.source.kind is Kind.LOCAL):
+        return False
+    _, steps = split_reference(edge.use.reference) or (None, [])
+    narrowed = bool(steps) and isinstance(steps[0], IndexStep) and isinstance(steps[0].key, Literal)
+    return not (narrowed and edge.target.kind is Kind.RESOURCE)
+
+
+def _removal(node: Node, entry: Span, target: Node) -> Cure | None:
+    attribute = node.block.attributes["depends_on"]
+    items = attribute.value.items if isinstance(attribute.value, TupleExpr) else []
+    position = next((i for i, item in enumerate(items) if item.start == entry.start), None)
+    if position is None or "#" in attribute.source or "/" in attribute.source:
+        return None
+    if len(items) == 1:
+        gone: Span = attribute
+    elif position:
+        gone = Span(entry.file, items[position - 1].end, entry.end)
+    else:
+        gone = Span(entry.file, entry.start, items[1].start)
+    return cure(REMOVE.format(target=target.name), [removing(gone)])
+
+
+RULE: Rule[Root] = Rule(
+    "redundant-depends-on",
+    Severity.INFO,
+    Text("depends_on repeats what a reference already says.", "depends_on 重复了引用已经建立的依赖。"),
+    check,
+)

@@ -1,0 +1,87 @@
+"""What unknown-count and unknown-for-each share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+
+from reviewer.engine.findings import Severity
+from reviewer.engine.graph.nodes import Node
+from reviewer.engine.modules.names import RESOURCE_KINDS, Kind
+from reviewer.engine.root import Root
+from reviewer.engine.text import Text
+from reviewer.engine.values.conditions import exclusive, implies
+from reviewer.engine.values.knownness import Found
+from reviewer.engine.values.logic import WITHOUT_SHORT_CIRCUIT
+from reviewer.engine.values.model import Value
+from reviewer.engine.values.provenance import Read, way_of
+from reviewer.rules import overlaps
+from reviewer.rules.proofs import origin_of, way_places
+from reviewer.rules.rule import Fault
+
+_ON_FIRST_APPLY = Text(
+    "The plan fails in a new environment, and whenever that is replaced.",
+    "在新环境中，以及该对象每次被替换时，plan 都会失败。",
+)
+_ALWAYS = Text("Every plan fails.", "每次 plan 都会失败。")
+_ONE_BRANCH = Text(
+    "That holds on one side of a condition that cannot be decided here.",
+    "这取决于一个在此无法判定的条件，只在其中一个分支成立。",
+)
+_OLD_TERRAFORM = Text(
+    "The other side of && or || decides the result, which only OpenTofu and Terraform 1.12 or later take into account.",
+    "&& 或 || 的另一侧已能决定结果，但只有 OpenTofu 和 Terraform 1.12 及以上版本会这样求值。",
+)
+
+
+def unknown_repetitions(
+    root: Root, argument: str, message: Text, unknowns: Callable[[Value], Iterable[Found]]
+) -> Iterator[Fault]:
+    """`unknowns` gives the parts of the argument's value that Terraform needs at plan and doesn't have."""
+    for node in root.graph.nodes:
+        if node.kind not in (*RESOURCE_KINDS, Kind.CALL) or argument not in node.block.attributes:
+            continue
+        found = []
+        for frame in root.reading.frames(node.module):
+            repetition = frame.repetition(node)
+            for value, conditions in unknowns(repetition.value) if repetition is not None else ():
+                if not exclusive(frame.conditions, conditions):
+                    undecided = frozenset(
+                        term for term in conditions if not implies(frame.conditions, frozenset({term}))
+                    )
+                    found.append(Found(value, undecided))
+        if found and _short_circuits(root, node):
+            found = [one for one in found if not one.conditions >= WITHOUT_SHORT_CIRCUIT]
+        if found and not _is_in_loop(root, node, argument):
+            yield _fault(node, argument, message, min(found, key=lambda one: len(one.conditions)))
+
+
+def _short_circuits(root: Root, node: Node) -> bool:
+    return ".tofu" in node.block.file.name or root.terraform_versions().all_from(1, 12)
+
+
+def _is_in_loop(root: Root, node: Node, argument: str) -> bool:
+    """Then the loop is the fault."""
+    members = root.graph.loop_of.get(node, [node])
+    return any(edge.argument == argument and edge.target in members for edge in node.edges)
+
+
+def _fault(node: Node, argument: str, message: Text, found: Found) -> Fault:
+    origin = origin_of(found.value)
+    words = message.format(block=node.address, origin=origin).then(
+        _ALWAYS if origin.endswith("()") else _ON_FIRST_APPLY
+    )
+    if found.conditions:
+        words = words.then(_OLD_TERRAFORM if found.conditions >= WITHOUT_SHORT_CIRCUIT else _ONE_BRANCH)
+    return Fault(
+        node.place(words, node.block.attributes[argument].value),
+        way_places(found.value),
+        Severity.WARNING if found.conditions else None,
+        settles=deferring_calls(found.value),
+    )
+
+
+def deferring_calls(value: Value) -> frozenset[object]:
+    """The keys of the module-depends-on faults that make a value unknown."""
+    deferrals = (step.instance.deferral for step in way_of(value) if isinstance(step, Read))
+    edges = (deferral.edge for deferral in deferrals if deferral and deferral.edge)
+    return frozenset(overlaps.fault("module-depends-on", e.source) for e in edges if e.source.kind is Kind.CALL)

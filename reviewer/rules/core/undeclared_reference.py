@@ -1,0 +1,136 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reviewer.engine.findings import Place, Severity
+from reviewer.engine.graph.edges import named_output
+from reviewer.engine.graph.nodes import Module, Node
+from reviewer.engine.graph.uses import Use, enclosing, iterator_name
+from reviewer.engine.modules.folder import Declaration
+from reviewer.engine.modules.names import Kind, Name, split_reference
+from reviewer.engine.root import Root
+from reviewer.engine.source import Span
+from reviewer.engine.syntax.tree import AttrStep, Block, Call
+from reviewer.engine.text import Text
+from reviewer.rules.rule import Fault, Rule
+
+UNDECLARED = Text("{name} is not declared in this module.", "本模块中没有声明 {name}。")
+NO_OUTPUT = Text(
+    '{module} has no output "{name}". Only outputs can be read from outside a module.',
+    "{module} 没有名为“{name}”的输出。在模块之外只能读取它的输出。",
+)
+DID_YOU_MEAN = Text("Did you mean {name}?", "是否应为 {name}？")
+ELSEWHERE = Text(
+    "It is declared in another module; pass the value through an output or a variable.",
+    "它声明在另一个模块中；请通过输出或变量传递该值。",
+)
+DECLARED_HERE = Text("declared here", "在这里声明")
+ALSO_HERE = Text("also used here", "这里也用到了")
+
+_MAX_REPEATS = 20
+_MAX_HINTS = 200
+_SHORTEST_TYPO = 5
+
+
+class Hint(NamedTuple):
+    words: Text
+    place: Place
+
+
+def check(root: Root) -> Iterator[Fault]:
+    for module in root.modules:
+        if module.folder is None:
+            continue
+        missing: dict[Name, list[tuple[Node, Use]]] = {}
+        for holder, use, name in module.undeclared:
+            missing.setdefault(name, []).append((holder, use))
+        for number, (name, ((holder, use), *others)) in enumerate(missing.items()):
+            hint = _intended(root, holder, use, name) if number < _MAX_HINTS else None
+            # In a fragment the rest may simply not have been pasted.
+            if hint or module.folder.complete:
+                message = UNDECLARED.format(name=name)
+                related = [node.place(ALSO_HERE, other.reference) for node, other in others[:_MAX_REPEATS]]
+                yield Fault(
+                    holder.place(message.then(hint.words) if hint else message, use.reference),
+                    [hint.place, *related] if hint else related,
+                    None if module.folder.complete else Severity.WARNING,
+                )
+        yield from _missing_outputs(root, module)
+
+
+def _intended(root: Root, holder: Node, use: Use, name: Name) -> Hint | None:
+    if name.kind not in (Kind.RESOURCE, Kind.DATA):
+        if not (holder.module.folder and holder.module.folder.complete):
+            return None
+    elif dynamic := _renamed_iterator(holder.declaration, use.reference, name.type):
+        return Hint(
+            DID_YOU_MEAN.format(name=f"{iterator_name(dynamic)}.{name.label}"),
+            holder.place(DECLARED_HERE, dynamic.header),
+        )
+    nodes = holder.module.nodes
+    other_mode = name._replace(kind=Kind.DATA if name.kind is Kind.RESOURCE else Kind.RESOURCE)
+    similar = (
+        node
+        for other, node in nodes.items()
+        if other[:2] == name[:2] and _is_typo(name.label, other.label) and _is_unused(root, node)
+    )
+    if (meant := nodes.get(other_mode) or next(similar, None)) and meant is not holder:
+        return Hint(DID_YOU_MEAN.format(name=meant.name), meant.place(DECLARED_HERE))
+    parent = holder.module.call
+    neighbours = [*(node.child for node in nodes.values() if node.child), *([parent.module] if parent else [])]
+    declared = next((module.nodes[name] for module in neighbours if name in module.nodes), None)
+    return Hint(ELSEWHERE, declared.place(DECLARED_HERE)) if declared and name.type else None
+
+
+def _is_unused(root: Root, node: Node) -> bool:
+    return not any(edge.use for edge in root.graph.dependants[node])
+
+
+def _is_typo(written: str, declared: str) -> bool:
+    """One letter added, lost or changed; but `web1` and `web2`, or `zone_a` and `zone_b`, are two names."""
+    short, long = sorted((written, declared), key=len)
+    if len(long) < _SHORTEST_TYPO or len(long) - len(short) > 1 or written == declared:
+        return False
+    at = next((i for i, (a, b) in enumerate(zip(short, long, strict=False)) if a != b), len(short))
+    same_length = len(short) == len(long)
+    if short[at + same_length :] != long[at + 1 :] or at == len(long) - 1:
+        return False
+    return not (long[at].isdigit() or (same_length and short[at].isdigit()))
+
+
+def _renamed_iterator(declaration: Declaration | None, reference: Span, label: str) -> Block | None:
+    for block in declaration.blocks if isinstance(declaration, Block) else ():
+        if block.start <= reference.start < block.end:
+            renamed = block.type == "dynamic" and block.labels == [label] and "iterator" in block.attributes
+            return block if renamed else _renamed_iterator(block, reference, label)
+    return None
+
+
+def _missing_outputs(root: Root, module: Module) -> Iterator[Fault]:
+    call = module.call
+    if call is None or not (module.folder and module.folder.complete):
+        return
+    # A reference to an output that doesn't exist has its edge to the call itself.
+    for edge in root.graph.dependants[call]:
+        if edge.use is None or edge.argument == "depends_on":
+            continue
+        reference = edge.use.reference
+        _, steps = split_reference(reference) or (None, [])
+        is_key = "for_each" in call.block.attributes and isinstance(steps[0], AttrStep)
+        holder = edge.source if edge.use in edge.source.uses else edge.source.module.call or edge.source
+        if not is_key and not _is_guarded(holder.declaration, reference):
+            message = NO_OUTPUT.format(module=call.address, name=named_output(steps))
+            yield Fault(holder.place(message, reference), [call.place(DECLARED_HERE)])
+
+
+def _is_guarded(declaration: Declaration | None, reference: Span) -> bool:
+    return any(isinstance(outer, Call) and outer.name in ("try", "can") for outer in enclosing(declaration, reference))
+
+
+RULE = Rule(
+    "undeclared-reference",
+    Severity.ERROR,
+    Text("A reference names something that its module does not declare.", "引用了所在模块中没有声明的对象。"),
+    check,
+)

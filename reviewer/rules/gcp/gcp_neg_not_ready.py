@@ -1,0 +1,129 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reviewer.engine.findings import Severity
+from reviewer.engine.identity import exclusive, same_name
+from reviewer.engine.modules.names import Kind
+from reviewer.engine.root import Root
+from reviewer.engine.source import Span
+from reviewer.engine.text import Text
+from reviewer.engine.values.documents import document_in
+from reviewer.engine.values.elements import entries, index
+from reviewer.engine.values.instances import Instance
+from reviewer.engine.values.model import Value, options
+from reviewer.engine.values.strings import concatenate, pieces
+from reviewer.rules import overlaps
+from reviewer.rules.k8s.manifests import MANIFEST_TYPES, manifest_field
+from reviewer.rules.rule import Fault, Rule
+
+READ_AT_PLAN = Text(
+    "{user} is read during plan, but GKE creates this network endpoint group only after {service} is applied.",
+    "{user} 在 plan 阶段就会被读取，而 GKE 要在 {service} 创建之后才会生成这个网络端点组（NEG）。",
+)
+UNORDERED = Text(
+    "{user} does not wait for {service}, and GKE creates this network endpoint group only some time after that.",
+    "{user} 没有等待 {service}，而 GKE 要在它创建之后过一段时间才会生成这个网络端点组（NEG）。",
+)
+NO_DELAY = Text(
+    "{user} follows {service} at once, but GKE creates this network endpoint group only some time later.",
+    "{user} 紧跟在 {service} 之后执行，而 GKE 要过一段时间才会生成这个网络端点组（NEG）。",
+)
+NO_SERVICE = Text(
+    "If this network endpoint group belongs to {cluster}, it does not exist on the first apply: GKE creates it only "
+    "after a Service asks for it.",
+    "如果这个网络端点组（NEG）属于 {cluster}，那么首次 apply 时它还不存在：GKE 要等某个 Service 声明之后才会创建它。",
+)
+ASKS = Text("asks GKE for the group", "在这里让 GKE 创建 NEG")
+CLUSTER = Text("created in the same apply", "在同一次 apply 中创建")
+
+_GROUP = "google_compute_network_endpoint_group"
+_IN_ID = "/networkEndpointGroups/"
+_ANNOTATION = Value("cloud.google.com/neg")
+
+
+class Use(NamedTuple):
+    user: Instance
+    name: Value
+    span: Span
+    certain: bool
+
+
+def check(root: Root) -> Iterator[Fault]:
+    uses = list(_uses(root))
+    producers = list(_producers(root)) if uses else []
+    for use in uses:
+        if any(same_name(group.get("name"), use.name) for group in root.resources(_GROUP)):
+            continue
+        services = [s for s, name in producers if same_name(name, use.name) and not exclusive(s, use.user)]
+        if fault := _before_service(root, use, services[0]) if services else _without_service(root, use):
+            yield fault
+
+
+def _uses(root: Root) -> Iterator[Use]:
+    for data in root.data_sources(_GROUP):
+        name = data.get("name")
+        yield Use(data, _name_in(data.get("self_link")) or name, data.span("name"), data.on)
+    for service in root.resources("google_compute_backend_service", "google_compute_region_backend_service"):
+        for group in service.members("backend.group") if not service.ignores("backend") else ():
+            if found := _name_in(group.value):
+                yield Use(service, found, group.span, service.on and not group.conditions)
+
+
+def _name_in(link: Value) -> Value | None:
+    """The name at the end of a zonal group's id."""
+    parts = list(pieces(link))
+    for position, part in enumerate(parts):
+        if _IN_ID in (part.text or "") and any("/zones/" in (p.text or "") for p in parts[: position + 1]):
+            return concatenate([Value((part.text or "").partition(_IN_ID)[2]), *parts[position + 1 :]])
+    return None
+
+
+def _producers(root: Root) -> Iterator[tuple[Instance, Value]]:
+    annotated = [
+        (s, s.get("metadata.annotations")) for s in root.resources("kubernetes_service", "kubernetes_service_v1")
+    ]
+    annotated += [(m, manifest_field(m, "metadata", "annotations")) for m in root.resources(*MANIFEST_TYPES)]
+    for service, notes in annotated:
+        for annotation, _ in options(index(notes, _ANNOTATION)):
+            if document := document_in(annotation):
+                ports = entries(index(document, Value("exposed_ports")))
+                yield from ((service, index(port.value, Value("name"))) for port in ports)
+
+
+def _before_service(root: Root, use: Use, service: Instance) -> Fault | None:
+    user, severity = use.user, Severity.WARNING
+    if user.node.kind is Kind.DATA and user.deferral is None:
+        message, severity = READ_AT_PLAN, Severity.ERROR
+    elif root.has_wait_between(user, service) or root.may_wait_unseen(user):
+        return None
+    else:
+        message = NO_DELAY if root.waits_for(user, service) else UNORDERED
+    return Fault(
+        user.place(message.format(user=user.address, service=service.address), use.span),
+        [service.place(ASKS)],
+        severity,
+        settles=frozenset(overlaps.fault("fixed-sleep", sleep) for sleep in root.sleeps_before(user)),
+    )
+
+
+def _without_service(root: Root, use: Use) -> Fault | None:
+    user = use.user
+    clusters = [cluster for cluster in root.resources("google_container_cluster") if cluster.is_new]
+    if not clusters or not use.certain or root.sleeps_before(user):
+        return None
+    if root.opaque_modules_before(user) or root.may_wait_unseen(user):
+        return None
+    if any(node.type.startswith(("kubernetes_", "kubectl_", "helm_")) for node in root.upstream(user)):
+        return None
+    place = user.place(NO_SERVICE.format(cluster=clusters[0].address), use.span)
+    return Fault(place, [clusters[0].place(CLUSTER)], Severity.WARNING)
+
+
+RULE = Rule(
+    "gcp-neg-not-ready",
+    Severity.ERROR,
+    Text("A network endpoint group is used before GKE has created it.", "在 GKE 创建网络端点组（NEG）之前就使用了它。"),
+    check,
+)

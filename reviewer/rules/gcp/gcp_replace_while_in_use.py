@@ -1,0 +1,94 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from reviewer.engine.findings import Severity
+from reviewer.engine.identity import exclusive, sources
+from reviewer.engine.modules.names import Kind
+from reviewer.engine.root import Root
+from reviewer.engine.text import Text
+from reviewer.engine.values.instances import Instance
+from reviewer.engine.values.provenance import Hop, history, reads
+from reviewer.rules import overlaps
+from reviewer.rules.core.create_before_destroy_name_clash import use_prefix
+from reviewer.rules.fixed_names import has_fixed_name
+from reviewer.rules.rule import Fault, Rule
+
+IN_USE = Text(
+    "Nearly any change replaces {held}, and the old one cannot be deleted first while {holder} uses it. "
+    "Set create_before_destroy, with a name that changes.",
+    "几乎任何改动都会替换 {held}，而 {holder} 还在使用它时无法先删除旧对象。"
+    "请设置 create_before_destroy，并让名称随之变化。",
+)
+DRIFTS = Text("{source} changes with no edit of yours.", "{source} 不需要任何改动就会自行变化。")
+NAME_TAKEN = Text(
+    "{held} is created before its old self is destroyed, but its name is fixed, so the first change fails: "
+    "the name is taken.",
+    "{held} 会先创建新对象再销毁旧对象，但名称是固定的，第一次改动就会因名称已被占用而失败。",
+)
+HOLDS = Text("uses it", "在这里使用它")
+
+_TEMPLATES = ("google_compute_instance_template", "google_compute_region_instance_template")
+_CERTIFICATES = tuple(f"google_compute_{kind}ssl_certificate" for kind in ("", "region_", "managed_"))
+_HOLDERS = {
+    "google_compute_instance_group_manager": ("version.instance_template", _TEMPLATES),
+    "google_compute_region_instance_group_manager": ("version.instance_template", _TEMPLATES),
+    "google_compute_target_https_proxy": ("ssl_certificates", _CERTIFICATES),
+    "google_compute_region_target_https_proxy": ("ssl_certificates", _CERTIFICATES),
+    "google_compute_target_ssl_proxy": ("ssl_certificates", _CERTIFICATES),
+}
+
+
+def check(root: Root) -> Iterator[Fault]:
+    for holder in root.resources(*_HOLDERS):
+        path, types = _HOLDERS[holder.type]
+        for link in holder.members(path):
+            for held in sources(link.value, *types):
+                if held.node.kind is Kind.RESOURCE and held.node.ignored != [()] and not exclusive(held, holder):
+                    yield from _faults(root, held, holder, path)
+
+
+def _faults(root: Root, held: Instance, holder: Instance, path: str) -> Iterator[Fault]:
+    related = [holder.place(HOLDS, path)]
+    settles = frozenset({overlaps.fault("create-before-destroy-name-clash", held.node)})
+    if not root.creates_before_destroying(held):
+        message = IN_USE.format(held=held.address, holder=holder.address)
+        if source := _drifting_input(root, held):
+            yield Fault(held.place(message.then(DRIFTS.format(source=source.address))), related, Severity.WARNING)
+        else:
+            yield Fault(held.place(message), related)
+    elif held.get("name").text and has_fixed_name(held, "name") and not _name_follows_content(root, held):
+        place = held.place(NAME_TAKEN.format(held=held.address), "name")
+        yield Fault(place, related, Severity.WARNING, settles=settles, cure=use_prefix(held))
+
+
+def _drifting_input(root: Root, held: Instance) -> Instance | None:
+    """An image picked by family, or a certificate that is renewed."""
+    for block, path, argument in root.values_in(held.node):
+        for read in reads(argument.value) if block is held and not held.ignores(".".join(path)) else ():
+            source = read.instance
+            by_family = source.type == "google_compute_image" and source.node.kind is Kind.DATA
+            if by_family and not source.get("family").is_null and read.attribute not in ("family", "project"):
+                return source
+            if source.type.startswith(("tls_", "acme_")) and "cert" in source.type:
+                return source
+    return None
+
+
+def _name_follows_content(root: Root, held: Instance) -> bool:
+    inputs: dict[bool, set[object]] = {True: set(), False: set()}
+    for block, path, argument in root.values_in(held.node):
+        if block is held and path not in (("project",), ("region",)):
+            inputs[path == ("name",)] |= {step.target for step in history(argument.value) if isinstance(step, Hop)}
+    return bool(inputs[True] & inputs[False])
+
+
+RULE = Rule(
+    "gcp-replace-while-in-use",
+    Severity.INFO,
+    Text(
+        "An instance template or certificate cannot be replaced while it is in use.",
+        "实例模板或证书在被使用期间无法替换。",
+    ),
+    check,
+)

@@ -1,0 +1,111 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from reviewer.engine.findings import Severity
+from reviewer.engine.graph.nodes import Node
+from reviewer.engine.graph.uses import enclosing
+from reviewer.engine.identity import same_name
+from reviewer.engine.modules.names import Kind
+from reviewer.engine.root import Root
+from reviewer.engine.syntax.tree import Call, Conditional
+from reviewer.engine.text import Text
+from reviewer.engine.values.instances import Instance
+from reviewer.engine.values.model import Unresolved
+from reviewer.engine.values.provenance import Indexed, Site, indexings_in, reads
+from reviewer.rules import overlaps
+from reviewer.rules.cures import set_arguments
+from reviewer.rules.readers import readers_of
+from reviewer.rules.rule import Fault, Rule
+
+NOT_THERE = Text(
+    "{source} is read before a controller has given it a load balancer, so this list is empty on the first apply.",
+    "读取 {source} 时控制器还没有为它分配负载均衡器，所以首次 apply 时这个列表是空的。",
+)
+FALLBACK = Text("Nothing fails here, but the fallback is used.", "这里不会报错，但会取到后备值。")
+NO_WAIT = Text("does not wait for the load balancer", "不等待负载均衡器就绪")
+NEEDS_CONTROLLER = Text(
+    "The apply then waits, and times out if no controller is running.",
+    "此后 apply 会一直等待；若没有控制器在运行，就会超时。",
+)
+
+_INGRESSES = ("kubernetes_ingress", "kubernetes_ingress_v1")
+_SERVICES = ("kubernetes_service", "kubernetes_service_v1")
+_WAIT = "wait_for_load_balancer"
+
+
+def check(root: Root) -> Iterator[Fault]:
+    candidates = [*root.resources(*_INGRESSES, *_SERVICES), *root.data_sources(*_INGRESSES, *_SERVICES)]
+    hasty = {source.node: cause for source in candidates if (cause := _hasty_block(root, source))}
+    for node in readers_of(root, hasty):
+        for _, _, argument in root.values_in(node):
+            for indexing in indexings_in(argument.value):
+                source = _status_owner(indexing)
+                if source and source in hasty:
+                    yield _fault(root, indexing.site, source, hasty[source])
+
+
+def _hasty_block(root: Root, source: Instance) -> Instance | None:
+    """The block that finishes without waiting for the address that `source` is to hold."""
+    if source.node.kind is Kind.RESOURCE:
+        return source if source.is_new and _does_not_wait(source) else None
+    if source.type in _INGRESSES:
+        name = source.get("metadata.name")
+        own = [one for one in root.resources(*_INGRESSES) if same_name(one.get("metadata.name"), name)]
+        makers = [one for one in own if _does_not_wait(one)] if own else root.resources("helm_release")
+    else:
+        direct = {edge.target for edge in source.node.edges}
+        makers = [
+            one for one in root.resources("helm_release") if one.node in direct and one.get("wait").truth is False
+        ]
+    makers = [maker for maker in makers if root.waits_for(source, maker)]
+    return makers[0] if makers and not any(root.has_wait_between(source, maker) for maker in makers) else None
+
+
+def _does_not_wait(resource: Instance) -> bool:
+    """A Service waits unless told not to; an Ingress, only if told to."""
+    wait = resource.get(_WAIT)
+    return wait.truth is False or (wait.is_null and resource.type in _INGRESSES)
+
+
+def _status_owner(indexing: Indexed) -> Node | None:
+    """The block whose `status[0].load_balancer[0].ingress` is indexed, if that is what it is."""
+    if indexing.key.number is None:
+        return None
+    value = indexing.holder
+    for expected in ("ingress", "0", "load_balancer", "0"):
+        data = value.data
+        if not (isinstance(data, Unresolved) and data.operator == "index" and data.operands[1].text == expected):
+            return None
+        value = data.operands[0]
+    found = reads(value, through_arguments=False)
+    return found[0].instance.node if found and found[0].attribute == "status" else None
+
+
+def _fault(root: Root, site: Site, source: Node, cause: Instance) -> Fault:
+    holders = (site.node.declaration, *(call.declaration for call in site.node.module.calls()))
+    guarded = any(
+        (isinstance(outer, Call) and outer.name in ("try", "can"))
+        or (isinstance(outer, Conditional) and any(word in outer.condition.source for word in ("length(", "can(")))
+        for holder in holders
+        for outer in enclosing(holder, site.span)
+    )
+    message = NOT_THERE.format(source=source.address)
+    return Fault(
+        site.node.place(message.then(FALLBACK) if guarded else message, site.span),
+        [cause.place(NO_WAIT)],
+        Severity.INFO if guarded else None,
+        settles=frozenset(overlaps.fault("fixed-sleep", sleep) for sleep in root.sleeps_before(site.node)),
+        cure=None if cause.type == "helm_release" else set_arguments(cause.block, {_WAIT: "true"}, NEEDS_CONTROLLER),
+    )
+
+
+RULE = Rule(
+    "k8s-lb-status-no-wait",
+    Severity.WARNING,
+    Text(
+        "A load balancer's address is read before a controller has set it.",
+        "在控制器写入负载均衡器地址之前就读取了它。",
+    ),
+    check,
+)
