@@ -83,6 +83,7 @@ def _review_go(files: list[SourceFile], ignores: Ignores, clock: Clock) -> Outco
     for package in packages:
         found = settle(run_rules(family_rules(GO_FAMILY), package, files[0].path, clock, outcome))
         outcome.findings += [as_finding(one, "") for one in found if not ignores.cover(one.rule, one.fault.place)]
+        outcome.unchecked += package.unchecked
     return outcome
 
 

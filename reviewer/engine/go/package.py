@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
+from reviewer.engine.findings import Unchecked
 from reviewer.engine.go.nodes import Tree, descendants, field_text, parts, text, type_name
 
 if TYPE_CHECKING:
@@ -78,6 +79,8 @@ class Package:
         self.methods: dict[str, dict[str, Function]] = {}
         self.structs: dict[str, Struct] = {}
         self.variables: dict[str, tuple[Tree, Node]] = {}
+        self.unchecked: list[Unchecked] = []
+        """The operations that the rules asked for and that could not be followed."""
         self._resources: list[Resource] | None = None
         for tree in trees:
             for node in parts(tree.root):

@@ -4,19 +4,24 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 
+from reviewer.engine.findings import Unchecked
 from reviewer.engine.go.nodes import Tree, descendants, entries, field_text, parts, text
 from reviewer.engine.go.operation import Operation
 from reviewer.engine.go.package import Function, Package, Parameter
 from reviewer.engine.go.schema import Attribute, attribute_map, framework_attributes, loose_attributes
 from reviewer.engine.go.steps import RECEIVER, REQUEST, RESPONSE
 from reviewer.engine.go.tracing import TooLargeError, trace
+from reviewer.engine.text import Text
 
 _VERBS = ("Create", "Read", "Update", "Delete")
 _SDK_NAME = re.compile(r"(resource\w*?)(Create|Read|Update|Delete)(?:Context)?")
 _RESOURCE_DATA = "schema.ResourceData"
+_TOO_LARGE = Text(
+    "{name} is too large or too deeply nested to follow, counting its helpers",
+    "{name} 连同其辅助函数过大或嵌套过深，未作分析",
+)
 
 
 @dataclass(eq=False)
@@ -35,8 +40,13 @@ class Resource:
         if verb not in self._operations:
             self._operations[verb] = None
             if function := self.functions.get(verb):
-                with suppress(TooLargeError):
+                try:
                     traced = trace(self.package, function, self._roles(function))
+                except TooLargeError:
+                    file = function.tree.file
+                    line, _column = file.position(function.tree.span(function.body).start)
+                    self.package.unchecked.append(Unchecked(file.path, line, _TOO_LARGE.format(name=function.address)))
+                else:
                     self._operations[verb] = Operation(function, self.sdk, traced.steps, traced.types)
         return self._operations[verb]
 
@@ -115,8 +125,7 @@ def _sdk_by_name(package: Package) -> list[Resource]:
 
 def _bare_body(package: Package, tree: Tree) -> Iterator[Resource]:
     """Statements pasted without their function. What they read and call tells which operation they are."""
-    code = "\n".join(text(node) for node in parts(tree.root) if node.type.endswith("_statement"))
-    code += "\n".join(text(node) for node in parts(tree.root) if node.type == "short_var_declaration")
+    code = "\n".join(text(node) for node in parts(tree.root) if node.type.endswith(("_statement", "var_declaration")))
     sdk = ".SetId(" in code or "d.Id()" in code
     # An excerpt that stops short of saving may leave out the very lines that a rule looks for.
     if not re.search(r"\.State\.Set\(|\bd\.Set(?:Id)?\(", code):

@@ -38,10 +38,11 @@ def _unsaved_wait(create: Operation, created: Call) -> Iterator[Fault]:
     if any(step.deferred and _makes_safe(create, step) for step in create.steps):
         return
     later = create.after(created)
+    shown = created is create.create_call
     for index, wait in enumerate(later):
         if _makes_safe(create, wait):
             return
-        if not (waits(wait) or retries(wait)) or wait.deferred or _overlaps(wait, created):
+        if not (waits(wait) or retries(wait)) or wait.deferred or (shown and _overlaps(wait, created)):
             continue
         exits = [failure_exit(step) for step in wait.chain]
         if exits[0] is None or None in exits:
@@ -49,7 +50,7 @@ def _unsaved_wait(create: Operation, created: Call) -> Iterator[Fault]:
         way_out = [step for step in later[index:] if step.top.node.start_byte < exits[0].end_byte]
         if any(_makes_safe(create, step) for step in way_out):
             return
-        related = [created.place(_CREATED)] if created is create.create_call else []
+        related = [created.place(_CREATED)] if shown else []
         related += [wait.place(_WAITS)] if wait.caller else []
         related += [step.place(_SAVED) for step in later if create.saves(step)][:1]
         save = "`d.SetId`" if create.sdk else "`resp.State.SetAttribute`"
