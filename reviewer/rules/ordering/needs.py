@@ -1,0 +1,163 @@
+"""Applying a row to a root: which resources use an object, and which prerequisites they have and wait for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from reviewer.engine.graph.nodes import Node
+from reviewer.engine.identity import same_provider, same_scope, sources
+from reviewer.engine.modules.names import Kind
+from reviewer.engine.root import Root
+from reviewer.engine.source import Span
+from reviewer.engine.values.conditions import exclusive
+from reviewer.engine.values.instances import Instance
+from reviewer.rules.conditions import Condition, all_hold
+from reviewer.rules.ordering.links import Links, Reached, nodes_of
+from reviewer.rules.ordering.model import Link, Prerequisite, Row
+from reviewer.rules.ordering.serving import serves
+
+_ACCOUNT_SCOPE = ("project", "region")
+
+
+@dataclass(slots=True)
+class Need:
+    """One use of an object by a resource."""
+
+    row: Row
+    consumer: Instance
+    span: Span
+    objects: list[Instance]
+    """What is used, where this configuration manages it."""
+    met: list[Instance] = field(default_factory=list)
+    """The prerequisites that serve it and come first."""
+    missing: list[Instance] = field(default_factory=list)
+    """Those that serve it, with no order between the two."""
+    later: list[Instance] = field(default_factory=list)
+    """Those that serve it but wait for it: a `depends_on` on them would close a cycle."""
+    excused: bool = False
+    """It waits for something that may serve it, or a prerequisite exists already."""
+
+    @property
+    def unmet(self) -> bool:
+        if self.row.all:
+            return bool(self.missing or self.later)
+        return bool(self.missing or self.later) and not self.met and not self.excused
+
+    @property
+    def absent(self) -> bool:
+        return not (self.met or self.missing or self.later or self.excused)
+
+
+def needs_of(root: Root, rows: Iterable[Row]) -> Iterator[Need]:
+    """Every use, whether it is in order or not."""
+    links = Links(root)
+    for row in rows:
+        for side in row.consumers:
+            for node in nodes_of(root, side):
+                yield from _Check(links, row, node).needs(side.link)
+
+
+def unmet_needs(root: Root, rows: Iterable[Row]) -> Iterator[Need]:
+    """The uses that are out of order. It looks at the graph first, and evaluates only what might be."""
+    links = Links(root)
+    for row in rows:
+        steps = [node for one in row.prerequisites if not one.excuses for node in nodes_of(root, one.side)]
+        for side in row.consumers if steps else ():
+            for node in nodes_of(root, side):
+                if not all(step is node or root.waits_for(node, step) for step in steps):
+                    yield from (need for need in _Check(links, row, node).needs(side.link) if need.unmet)
+
+
+class _Check:
+    """One row on one block."""
+
+    def __init__(self, links: Links, row: Row, node: Node) -> None:
+        self.links, self.root, self.row, self.node = links, links.root, row, node
+
+    def needs(self, link: Link) -> Iterator[Need]:
+        if self.node.imported or self.root.may_wait_unseen(self.node):
+            return
+        for consumer in self.root.instances(self.node):
+            # A data source that is read at plan fails whatever the order, which is another rule's business.
+            if (self.node.kind is Kind.DATA and not consumer.deferral) or not all_hold(self.row.when, consumer):
+                continue
+            for use in self.links.follow(consumer, link):
+                if self._counts(use.handle.origins):
+                    yield self._need(use)
+
+    def _counts(self, objects: list[Instance]) -> bool:
+        row = self.row
+        if not objects:
+            # Of an object from elsewhere, only what a row wants it not to have is taken for granted.
+            return not row.managed and all(map(_denies, row.object_when))
+        return any(
+            (one.is_new or not row.managed)
+            and all_hold(row.object_when, one)
+            and not any(condition.holds(one) for condition in row.object_unless)
+            for one in objects
+        )
+
+    def _need(self, use: Reached) -> Need:
+        need = Need(self.row, use.holder, use.span, use.handle.origins)
+        for prerequisite in self.row.prerequisites:
+            uses = self.links.follow(use.holder, prerequisite.via) if prerequisite.via else [use]
+            for step in dict.fromkeys(step for one in uses for step in self._on_object(prerequisite, one)):
+                self._file(need, prerequisite, step)
+        if not (self.row.all or need.met or need.excused):
+            need.excused = any(self._may_be_met(prerequisite, use) for prerequisite in self.row.prerequisites)
+        return need
+
+    def _on_object(self, prerequisite: Prerequisite, use: Reached) -> Iterator[Instance]:
+        side = prerequisite.side
+        if side.link.argument:
+            found = self.links.naming(side, use, prerequisite.any_provider)
+            return (one.holder for one in found if not exclusive(use.conditions, one.conditions))
+        return (
+            step
+            for node in nodes_of(self.root, side)
+            for step in self.root.instances(node)
+            if not exclusive(use.conditions, step.conditions)
+            and (prerequisite.any_provider or same_scope(use.holder, step, _ACCOUNT_SCOPE))
+        )
+
+    def _file(self, need: Need, prerequisite: Prerequisite, step: Instance) -> None:
+        verdict = step.node is not self.node and serves(self.links, prerequisite, step, need.consumer)
+        if verdict is False:
+            return
+        first = self.root.waits_for(self.node, step)
+        if step.node.imported or not verdict or prerequisite.excuses:
+            need.excused |= first or step.node.imported
+        elif first:
+            need.met.append(step)
+        else:
+            (need.later if self.root.waits_for(step, self.node) else need.missing).append(step)
+
+    def _may_be_met(self, prerequisite: Prerequisite, use: Reached) -> bool:
+        """Whether it waits for a prerequisite whose object we could not tell from its own."""
+        return any(
+            self._may_share_object(prerequisite, step, use)
+            and serves(self.links, prerequisite, step, use.holder) is not False
+            for node in nodes_of(self.root, prerequisite.side)
+            if self.root.waits_for(self.node, node)
+            for step in self.root.instances(node)
+            if not exclusive(use.conditions, step.conditions)
+        )
+
+    def _may_share_object(self, prerequisite: Prerequisite, step: Instance, use: Reached) -> bool:
+        if not prerequisite.side.link.argument:
+            return same_provider(use.holder, step)
+        uses = self.links.follow(use.holder, prerequisite.via) if prerequisite.via else [use]
+        return any(_may_be_one(one, other) for one in uses for other in self.links.follow(step, prerequisite.side.link))
+
+
+def _may_be_one(use: Reached, other: Reached) -> bool:
+    """A variable cannot hold the id of an object that is yet to be created."""
+    if use.handle.is_other(other.handle):
+        return False
+    blocks = {block.node for block in use.handle.origins}
+    return not blocks or any(source.node in blocks for source in sources(other.handle.value))
+
+
+def _denies(condition: Condition) -> bool:
+    return condition.operator == "is_not" or (condition.operator, condition.wanted) == ("set", ("false",))

@@ -1,0 +1,196 @@
+"""Which object a value stands for: a bucket's id, its ARN and its spelled name all mean the bucket."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable, Iterable, Iterator
+from functools import cached_property
+
+from reviewer.engine.identity import name_key
+from reviewer.engine.modules.names import Kind
+from reviewer.engine.values.instances import Instance
+from reviewer.engine.values.model import Seq, Unresolved, Value, options
+from reviewer.engine.values.provenance import Read, RemoteOutput, history, reads
+from reviewer.engine.values.strings import pieces
+
+_OWN_NAMES = {
+    "aws_db_instance": "identifier",
+    "aws_lambda_function": "function_name",
+    "aws_rds_cluster": "cluster_identifier",
+    "aws_s3_bucket": "bucket",
+    "aws_ses_domain_identity": "domain",
+    "google_bigquery_dataset": "dataset_id",
+    "google_bigquery_table": "table_id",
+    "google_project": "project_id",
+    "google_secret_manager_secret": "secret_id",
+    "google_service_account": "account_id",
+}
+_STANDS_FOR = {"aws_kms_alias": "target_key_id", "aws_lambda_alias": "function_name"}
+# These give back one of their operands, or a member of one.
+_SELECTIONS = frozenset(
+    {"coalesce", "coalescelist", "compact", "concat", "distinct", "either", "element", "flatten", "index", "join"}
+    | {"lookup", "one", "pick", "slice", "sort", "tolist", "toset", "try", "values"}
+)
+_OUTPUT_SUFFIX = re.compile(r"_?(?:arn|id|name|url|self_link|email)$")
+_MAX_DEPTH = 6
+
+
+def spelling(value: Value) -> str:
+    """A string with a marker for each part that isn't known, so that equal parts have equal markers."""
+    return "".join(
+        f"\ue000{part.key:x}\ue001".replace("-", "n") if part.text is None else part.text for part in pieces(value)
+    )
+
+
+def spelled_in(name: str, text: str) -> bool:
+    """Whether a spelling occurs in another as a whole name, not as the start or end of a longer one."""
+    return bool(name) and name in text and bool(re.search(rf"(?<![\w\ue001-]){re.escape(name)}(?![\w\ue000-])", text))
+
+
+def own_name(instance: Instance) -> Value:
+    return instance.get(_OWN_NAMES.get(instance.type, "name"))
+
+
+class Handle:
+    """All that a value tells about the object that it means."""
+
+    def __init__(self, value: Value, known: Instance | None = None) -> None:
+        self.value = value
+        self.whole: list[Instance] = []
+        """The blocks that the value itself identifies, nearest first: an alias, then its function."""
+        self.parts: list[Instance] = []
+        """The blocks that are named inside it, as a bucket is in `"${arn}/*"`."""
+        if known:
+            self.whole = list(_behind(known, None, _MAX_DEPTH))
+        else:
+            self._read()
+
+    def _read(self) -> None:
+        direct = reads(self.value, through_arguments=False)
+        if not direct:
+            return
+        keys = {option.key for option in _selected(self.value, _MAX_DEPTH)}
+        is_text = all(part.text is not None for part in pieces(self.value)) or len(pieces(self.value)) > 1
+        for read in direct:
+            attribute = _value_of(read)
+            if attribute is None or attribute.key in keys:
+                self.whole += _behind(read.instance, read, _MAX_DEPTH)
+            elif not is_text or spelled_in(spelling(attribute), self.spelling):
+                self.parts += _behind(read.instance, read, _MAX_DEPTH)
+
+    @cached_property
+    def spelling(self) -> str:
+        return spelling(self.value)
+
+    @property
+    def blocks(self) -> list[Instance]:
+        return self.whole or self.parts
+
+    @cached_property
+    def origins(self) -> list[Instance]:
+        """The managed object itself, past aliases and resources that only repeat its id. A list gives several."""
+        managed = [block for block in self.blocks if block.node.kind is Kind.RESOURCE]
+        return list(dict.fromkeys(block for block in managed if block.type == managed[-1].type))
+
+    @cached_property
+    def remote(self) -> Hashable:
+        """For a remote module's output: equal for `queue_arn` and `queue_url` of one call."""
+        data = self.value.data
+        if not isinstance(data, Unresolved) or data.operator != "remote output":
+            return None
+        step = next((step for step in history(self.value) if isinstance(step, RemoteOutput)), None)
+        if step is None or any({"count", "for_each"} & call.block.attributes.keys() for call in step.module.calls()):
+            return data.key
+        return step.module, _OUTPUT_SUFFIX.sub("", step.name)
+
+    @cached_property
+    def spelled(self) -> int | None:
+        """The key of the value as a name, for one that is read from no block."""
+        return None if self.whole else name_key(self.value)
+
+    @cached_property
+    def names(self) -> set[int]:
+        """The keys of the names that the blocks behind it give themselves."""
+        return {key for block in self.whole if (key := name_key(own_name(block))) is not None}
+
+    def index_keys(self) -> Iterator[Hashable]:
+        """Two handles can mean one object only if they share one of these."""
+        yield from (block.node for block in (*self.whole, *self.parts))
+        yield from (key for key in (self.spelled, self.remote, *self.names) if key is not None)
+
+    def is_same(self, other: Handle) -> bool:
+        """Both are read from one object. Two strings that merely both contain it are not the same."""
+        return (
+            _overlap(self.whole, (*other.whole, *other.parts))
+            or _overlap(self.parts, other.whole)
+            or (self.remote is not None and self.remote == other.remote)
+        )
+
+    def has_same_name(self, other: Handle) -> bool:
+        """That makes them one object only within one account and scope."""
+        if self.spelled is not None and (self.spelled == other.spelled or self.spelled in other.names):
+            return True
+        if other.spelled is not None and other.spelled in self.names:
+            return True
+        return not (self.origins and other.origins) and bool(self.names & other.names)
+
+    def is_other(self, other: Handle) -> bool:
+        """They certainly mean different objects."""
+        if _overlap((*self.whole, *self.parts), (*other.whole, *other.parts)) or self.has_same_name(other):
+            return False
+        if self.origins and other.origins:
+            return True
+        texts, others = self._known_texts(), other._known_texts()
+        return bool(texts and others) and not any(
+            "*" in one + two or spelled_in(one, two) or spelled_in(two, one) for one in texts for two in others
+        )
+
+    def _known_texts(self) -> list[str]:
+        values = (self.value, *map(own_name, self.whole))
+        return [value.text for value in values if value.text]
+
+
+def _overlap(first: Iterable[Instance], second: tuple[Instance, ...] | list[Instance]) -> bool:
+    return any(one is other or one.may_be(other) for one in first for other in second)
+
+
+def _selected(value: Value, depth: int) -> Iterator[Value]:
+    """The value, and each of the values that it may simply be."""
+    for option, _ in options(value):
+        yield option
+        data = option.data
+        chooses = isinstance(data, Unresolved) and data.operator in _SELECTIONS
+        inner = (
+            data.items if isinstance(data, Seq) else data.operands if isinstance(data, Unresolved) and chooses else ()
+        )
+        for operand in inner if depth else ():
+            yield from _selected(operand, depth - 1)
+
+
+def _value_of(read: Read) -> Value | None:
+    """None for an attribute of a nested block, such as the id of a resource's identity."""
+    return read.instance.attribute(read.path[0]) if len(read.path) == 1 else None
+
+
+def _behind(instance: Instance, read: Read | None, depth: int) -> Iterator[Instance]:
+    """A block, and those that it only stands in for."""
+    yield instance
+    argument = _passed_on(instance, read)
+    value = instance.get(argument) if argument and depth else None
+    if value is None or value.is_null:
+        return
+    keys = {option.key for option in _selected(value, depth)}
+    for inner in reads(value, through_arguments=False):
+        attribute = _value_of(inner)
+        if attribute is None or attribute.key in keys:
+            yield from _behind(inner.instance, inner, depth - 1)
+
+
+def _passed_on(instance: Instance, read: Read | None) -> str | None:
+    """The argument whose object is meant when an attribute of this block is read."""
+    name = _OWN_NAMES.get(instance.type, "name")
+    if instance.node.kind is Kind.DATA:
+        return name
+    if instance.type.startswith("aws_s3_bucket_") and instance.type != "aws_s3_bucket_object":
+        return "bucket"
+    return _STANDS_FOR.get(instance.type) or (read.attribute if read and read.attribute != name else None)

@@ -1,0 +1,178 @@
+"""From needs that are not met to faults: one for each cause, with the `depends_on` that cures it."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from reviewer.engine.cures import Cure
+from reviewer.engine.findings import Place, Severity
+from reviewer.engine.graph.nodes import Node
+from reviewer.engine.modules.names import Kind
+from reviewer.engine.root import Root
+from reviewer.engine.source import Span
+from reviewer.engine.text import Text
+from reviewer.rules import cures, overlaps
+from reviewer.rules.ordering.model import GENERAL_RULE, OPAQUE_MODULE, Row
+from reviewer.rules.ordering.needs import Need, unmet_needs
+from reviewer.rules.ordering.table import rows_for
+from reviewer.rules.rule import Fault
+
+_MAX_NAMED = 3
+_MAX_RELATED = 20
+
+_UNORDERED = Text("{consumer} does not wait for {steps}.", "{consumer} 没有等待 {steps}。")
+_REVERSED = Text(
+    "{consumer} needs {steps} first, but is created before it.", "{consumer} 需要先有 {steps}，却在它之前创建。"
+)
+_BREAK_FIRST = Text(
+    "Remove the reference that makes it wait for {consumer}, then add depends_on.",
+    "请先去掉使它等待 {consumer} 的引用，再添加 depends_on。",
+)
+_USUALLY_PASSES = Text(
+    "This race is usually won, because there are retries or minutes to spare.",
+    "由于有重试或数分钟的余量，这一竞争通常不会导致失败。",
+)
+_HELD_UP = Text(
+    "{step} comes only after {slow}, which takes long.", "{step} 要等 {slow} 完成之后才会创建，而后者耗时较长。"
+)
+_MORE = Text("{names} and {count} more", "{names} 等另外 {count} 个资源")
+_STEP = Text("this has to come first", "必须先完成此资源")
+_ALSO = Text("this does not wait for it either", "此资源同样没有等待它")
+_CALL = Text("called here", "在此处调用")
+_WAIT_ALL = Text("Make {count} blocks wait for {steps}.", "让 {count} 个块等待 {steps}。")
+
+
+class Gap(NamedTuple):
+    """A block that has to wait for others and does not."""
+
+    consumer: Node
+    span: Span
+    steps: tuple[Node, ...]
+    reason: Text
+    severity: Severity = Severity.WARNING
+    reversed: bool = False
+
+
+def check_rule(root: Root, rule: str) -> Iterator[Fault]:
+    """What the built-in rows of a rule find."""
+    return check_rows(root, rows_for(root, rule))
+
+
+def check_rows(root: Root, rows: Iterable[Row]) -> Iterator[Fault]:
+    return faults_of(root, unmet_needs(root, rows))
+
+
+def faults_of(root: Root, needs: Iterable[Need]) -> Iterator[Fault]:
+    merged: dict[tuple[Row, Node, bool], tuple[Need, dict[Node, None]]] = {}
+    for need in needs:
+        if need.unmet and (need.missing or need.row.reversed):
+            _, steps = merged.setdefault((need.row, need.consumer.node, not need.missing), (need, {}))
+            steps.update(dict.fromkeys(_nearest(need)))
+    by_rule: dict[str, list[Gap]] = {}
+    for need, steps in merged.values():
+        by_rule.setdefault(need.row.rule, []).append(_gap(root, need, tuple(steps)))
+    for rule, gaps in by_rule.items():
+        yield from gap_faults(root, gaps, general=rule == GENERAL_RULE)
+
+
+def gap_faults(root: Root, gaps: Iterable[Gap], general: bool = False) -> Iterator[Fault]:
+    """A general fault gives way to the rule about spelled names; a specific one takes that rule's place."""
+    causes: dict[Hashable, dict[Node, Gap]] = {}
+    for gap in gaps:
+        cause = frozenset(gap.steps), gap.reason, gap.severity, gap.reversed
+        causes.setdefault(cause, {}).setdefault(gap.consumer, gap)
+    for by_consumer in causes.values():
+        first = first_of(root, list(by_consumer.values()))
+        gap = first[0]
+        others = [one for one in by_consumer.values() if one is not gap]
+        yield Fault(
+            gap.consumer.place(_message(gap), gap.span),
+            _related(gap, others),
+            gap.severity,
+            key=overlaps.fault(GENERAL_RULE, gap.consumer, gap.steps[0]) if general and not others else None,
+            settles=frozenset(() if general else _spelled_names(root, by_consumer, gap.steps)),
+            cure=None if gap.reversed else _cure(first),
+        )
+
+
+def first_of(root: Root, gaps: Sequence[Gap]) -> list[Gap]:
+    """Those whose block waits for none of the others. Curing them cures the rest."""
+    blocks = {gap.consumer for gap in gaps}
+    first = [gap for gap in gaps if len(blocks) == 1 or blocks.isdisjoint(root.upstream(gap.consumer))]
+    return sorted(first or gaps, key=lambda gap: (gap.span.file.path, gap.span.start))
+
+
+def _nearest(need: Need) -> list[Node]:
+    """Where one prerequisite is enough, those beside the resource are preferred."""
+    steps = [step.node for step in need.missing or need.later]
+    beside = [step for step in steps if step.module is need.consumer.node.module]
+    return steps if need.row.all else beside or steps
+
+
+def _gap(root: Root, need: Need, steps: tuple[Node, ...]) -> Gap:
+    row, node = need.row, need.consumer.node
+    if not need.missing:
+        return Gap(node, need.span, steps, row.reason, row.reversed or row.severity, reversed=True)
+    if row.slow is None:
+        return Gap(node, need.span, steps, row.reason, row.severity)
+    held = [(step, slow) for step in steps if (slow := _slow_before(root, step, node, row.slow))]
+    if not held or (len(held) < len(steps) and not row.all):
+        return Gap(node, need.span, steps, row.reason.then(_USUALLY_PASSES), Severity.INFO)
+    step, slow = held[0]
+    return Gap(node, need.span, steps, row.reason.then(_HELD_UP.format(step=step.address, slow=slow)), row.severity)
+
+
+def _slow_before(root: Root, step: Node, consumer: Node, slow: tuple[str, ...]) -> str | None:
+    """The address of something slow that holds up the prerequisite but not the resource."""
+    for node in root.upstream(step):
+        if (
+            node.type in slow
+            and node.kind is Kind.RESOURCE
+            and root.instances(node)
+            and not root.waits_for(consumer, node)
+        ):
+            return node.address
+    if OPAQUE_MODULE in slow:
+        shared = root.opaque_modules_before(consumer)
+        return next((module.address for module in root.opaque_modules_before(step) if module not in shared), None)
+    return None
+
+
+def _listed(nodes: Sequence[Node]) -> Text:
+    names = [node.address for node in nodes[:_MAX_NAMED]]
+    listed = Text(", ".join(names), "、".join(names))
+    return _MORE.format(names=listed, count=len(nodes) - _MAX_NAMED) if len(nodes) > _MAX_NAMED else listed
+
+
+def _message(gap: Gap) -> Text:
+    consumer = gap.consumer.address
+    if gap.reversed:
+        opening = _REVERSED.format(consumer=consumer, steps=_listed(gap.steps))
+        return opening.then(gap.reason).then(_BREAK_FIRST.format(consumer=consumer))
+    return _UNORDERED.format(consumer=consumer, steps=_listed(gap.steps)).then(gap.reason)
+
+
+def _related(gap: Gap, others: list[Gap]) -> list[Place]:
+    return [
+        *(step.place(_STEP) for step in gap.steps[:_MAX_RELATED]),
+        *(call.place(_CALL) for call in gap.consumer.module.calls()),
+        *(other.consumer.place(_ALSO, other.span) for other in others),
+    ]
+
+
+def _spelled_names(root: Root, consumers: Iterable[Node], steps: Sequence[Node]) -> Iterator[Hashable]:
+    reached = {node for step in steps for node in (step, *root.upstream(step)) if node.kind is Kind.RESOURCE}
+    return (overlaps.fault("missing-dependency", consumer, node) for consumer in consumers for node in reached)
+
+
+def _cure(gaps: list[Gap]) -> Cure | None:
+    found = [cure for gap in gaps if (cure := cures.wait_for(gap.consumer, gap.steps))]
+    if len(found) < len(gaps):
+        return None
+    distinct = list({cure.edits: cure for cure in found}.values())
+    if len(distinct) == 1:
+        return distinct[0]
+    summary = _WAIT_ALL.format(count=len(distinct), steps=_listed(gaps[0].steps))
+    risk = next((cure.risk for cure in distinct if cure.risk), None)
+    return cures.cure(summary, (edit for cure in distinct for edit in cure.edits), risk)

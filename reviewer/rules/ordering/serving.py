@@ -1,0 +1,134 @@
+"""Whether a prerequisite on the right object also serves this very resource.
+
+The answer is True, False, or None where we cannot tell. Only True is asked for; waiting for None is enough.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from fnmatch import fnmatchcase
+from ipaddress import IPv4Network
+
+from reviewer.engine.identity import sources
+from reviewer.engine.modules.names import Kind
+from reviewer.engine.values.instances import Instance
+from reviewer.engine.values.model import Value
+from reviewer.engine.values.strings import pieces
+from reviewer.rules.conditions import Condition
+from reviewer.rules.ordering.links import Links
+from reviewer.rules.ordering.model import Pair, Prerequisite
+from reviewer.rules.ordering.objects import Handle, spelled_in
+from reviewer.rules.ordering.policies import UNREADABLE, Statement, statements_in
+
+Verdict = bool | None
+
+_BROAD_POLICIES = ("FullAccess", "FullAccess_v2", "FullAccessV2", "AdministratorAccess", "PowerUserAccess")
+
+
+def serves(links: Links, prerequisite: Prerequisite, step: Instance, consumer: Instance) -> Verdict:
+    def verdicts() -> Iterator[Verdict]:
+        yield from (_meets(condition, step) for condition in prerequisite.when)
+        yield from (not condition.holds(step) for condition in prerequisite.unless)
+        yield from (_pair(links, pair, step, consumer) for pair in prerequisite.pairs)
+        if prerequisite.grants:
+            yield _grants(step, prerequisite.grants)
+        if prerequisite.admits:
+            yield _any(_allows(s, _names(s, prerequisite.admits)) for s in _statements(step))
+
+    return _all(verdicts())
+
+
+def _all(verdicts: Iterable[Verdict]) -> Verdict:
+    result: Verdict = True
+    for verdict in verdicts:
+        if verdict is False:
+            return False
+        result = result and verdict
+    return result
+
+
+def _any(verdicts: Iterable[Verdict]) -> Verdict:
+    none = _all(None if verdict is None else not verdict for verdict in verdicts)
+    return None if none is None else not none
+
+
+def _meets(condition: Condition, step: Instance) -> Verdict:
+    if condition.holds(step):
+        return True
+    if condition.operator == "read_from":
+        return False
+    values = [member.value for member in step.members(condition.argument)]
+    return None if any(all(part.text is None for part in pieces(value)) for value in values) else False
+
+
+def _same(own: Handle, other: Handle) -> Verdict:
+    if own.is_same(other) or own.has_same_name(other) or own.value.key == other.value.key:
+        return True
+    return False if own.is_other(other) else None
+
+
+def _covers(own: Handle, other: Handle) -> Verdict:
+    try:
+        return IPv4Network(other.spelling).subnet_of(IPv4Network(own.spelling))
+    except ValueError:
+        return None
+
+
+_PAIR_TESTS: dict[str, Callable[[Handle, Handle], Verdict]] = {
+    "same": _same,
+    "unless_other": lambda own, other: not own.is_other(other),
+    "mentions": lambda own, other: spelled_in(other.spelling, own.spelling),
+    "mentioned_in": lambda own, other: spelled_in(own.spelling, other.spelling),
+    "covers": _covers,
+}
+
+
+def _pair(links: Links, pair: Pair, step: Instance, consumer: Instance) -> Verdict:
+    own, others = links.follow(step, pair.own), links.follow(consumer, pair.other)
+    if not own or not others:
+        return pair.test == "unless_other"
+    return _any(_PAIR_TESTS[pair.test](one.handle, other.handle) for one in own for other in others)
+
+
+def _grants(step: Instance, wanted: tuple[str, ...]) -> Verdict:
+    if name := _managed_policy(step.get("policy_arn")):
+        return True if name in wanted else None if name.endswith(_BROAD_POLICIES) else False
+    actions = [action.lower() for action in wanted if ":" in action]
+    if not actions:
+        return None
+    return _any(_allows(statement, _includes(statement, actions)) for statement in _statements(step))
+
+
+def _managed_policy(arn: Value) -> str | None:
+    """The name of a policy that AWS manages."""
+    for lookup in sources(arn, "aws_iam_policy", through_arguments=False):
+        if lookup.node.kind is Kind.DATA and (name := lookup.get("name").text):
+            return name
+    before, found, name = (pieces(arn)[-1].text or "").rpartition("/")
+    return name if found and "aws:policy" in before else None
+
+
+def _statements(step: Instance) -> Iterator[Statement]:
+    holders = [step, *sources(step.get("policy_arn"), "aws_iam_policy", through_arguments=False)]
+    policies = [
+        value for one in holders for name in ("policy", "policy_document") if not (value := one.get(name)).is_null
+    ]
+    if not policies:
+        yield UNREADABLE
+    for policy in policies:
+        yield from statements_in(policy)
+
+
+def _allows(statement: Statement, applies: Verdict) -> Verdict:
+    return _all((None if statement.effect is None else statement.effect == "Allow", applies))
+
+
+def _includes(statement: Statement, actions: list[str]) -> Verdict:
+    return _any(
+        None if pattern is None else any(fnmatchcase(action, pattern.lower()) for action in actions)
+        for pattern in statement.actions
+    )
+
+
+def _names(statement: Statement, services: tuple[str, ...]) -> Verdict:
+    return _any(None if name is None else name in services for _, name in statement.principals)
