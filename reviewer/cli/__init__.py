@@ -30,6 +30,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         return CANNOT_REVIEW
     except KeyboardInterrupt:
         return _INTERRUPTED
+    except Exception:
+        # Python's own status for a crash is 1, which a pipeline would take for a finding.
+        sys.excepthook(*sys.exc_info())
+        return CANNOT_REVIEW
     return status
 
 

@@ -9,6 +9,7 @@ from reviewer.reports.context import Context, ReportData
 from reviewer.reports.wording import NOT_CHECKED, SEVERITIES, headline, location, printable
 
 _STYLES = {"error": "1;31", "warning": "1;33", "info": "1;36", "frame": "34", "strong": "1"}
+_SPAN = ("file", "line", "column", "end_line", "end_column")
 _LONGEST_LINE = 160
 _LEAD = 40
 _MOST_RELATED = 12
@@ -32,8 +33,11 @@ def _finding(finding: ReportData, context: Context) -> Iterator[str]:
     margin = " " * max(len(str(place["line"])) for place in (finding, *related))
     label = _paint(f"{context.say(SEVERITIES[severity])}[{printable(finding['rule'])}]", severity, context)
     yield f"{label}: {_paint(printable(finding['message']), 'strong', context)}"
-    yield from _excerpt(finding, "-->", "^", "", severity, margin, context)
-    for place in related:
+    # The proof often starts at the fault itself, which is then shown once.
+    repeated = [place for place in related[:1] if all(place.get(key) == finding[key] for key in _SPAN)]
+    remark = printable(repeated[0]["message"]) if repeated else ""
+    yield from _excerpt(finding, "-->", "^", remark, severity, margin, context)
+    for place in related[len(repeated) :]:
         yield from _excerpt(place, ":::", "-", printable(place["message"]), "frame", margin, context)
     note = margin + _paint(" = ", "frame", context)
     if len(related) < len(everything):

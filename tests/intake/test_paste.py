@@ -139,7 +139,8 @@ def test_json_configuration():
 
 
 def test_headings_split_a_paste_into_modules_and_variable_files():
-    paste = f'# main.tf\nmodule "a" {{}}\n\n**modules/a/main.tf**\n```\n{CODE}\n```\n```hcl file=terraform.tfvars\nb = 1\n```'
+    paste = f'# main.tf\nmodule "a" {{}}\n\n**modules/a/main.tf**\n```\n{CODE}\n```\n'
+    paste += "```hcl file=terraform.tfvars\nb = 1\n```"
     bundle = bundle_paste(paste)
     assert blocks(bundle) == [("module.a", 2)]
     assert blocks(bundle, "modules/a/main.tf") == [("resource.aws_eip.ip", 6)]

@@ -36,6 +36,7 @@ def test_it_blames_the_line_that_terraform_blames(path):
         ("a = [1，2]", 1, "ASCII ,", "半角的 ,"),
         ("a\u00a0= 1", 1, "NO-BREAK SPACE", "不可见"),
         ("a = 'b'", 1, "single quotes", "单引号"),
+        ("```hcl\na = 1", 1, "Markdown", "Markdown"),
         ("a = 1;", 1, "semicolons", "分号"),
         ("a = ${b}", 1, "inside a string", "字符串内"),
         ("a {\n<<<<<<< HEAD\n}", 2, "merge conflict", "合并冲突"),

@@ -96,7 +96,8 @@ def test_variable_files_are_literal():
 @pytest.mark.parametrize(
     ("text", "blamed", "said"),
     [
-        ('{"locals": {"a": 1,}}', "}", "a name in double quotes"),
+        ('{"locals": {"a": 1,}}', "}", "no comma after the last"),
+        ("{locals: {}}", "l", "a name in double quotes"),
         ('{"locals": {"a": 1, "a": 2}}', '"a"', "already set"),
         ('{"locals": {"a": "\\t${b c}"}}', "c", "inside ${ }"),
         ('{"resource": {"a": 5}}', "5", "JSON object"),

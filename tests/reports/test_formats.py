@@ -77,6 +77,11 @@ def test_text_marks_spans_under_tabs_and_wide_characters_and_folds_info():
     assert "\x1b[1;31m^^^^^^\x1b[0m" in rendered("text", colour=True)
 
 
+def test_text_shows_a_line_once_when_the_proof_starts_at_the_fault():
+    output = rendered("text", Report(1, [Finding("r", Severity.ERROR, CAUSE, (CAUSE,))]))
+    assert (output.count("kind = 1"), "^^^^^^^^ set here" in output) == (1, True)
+
+
 def test_text_shows_only_the_marked_part_of_a_long_line():
     place = Place("a.tf", 3, 5001, 3, 5004, "", Text("m", "m"))
     output = rendered("text", Report(1, [Finding("r", Severity.ERROR, place)]), {3: "x" * 5000 + "BAD" + "y" * 5000})

@@ -74,6 +74,9 @@ class _Reader:
         while self.text != closer:
             if values:
                 self.take(",", Text(f"a comma or {closer}", f"逗号或 {closer}"))
+                if self.text == closer:
+                    message = Text("JSON allows no comma after the last item.", "JSON 不允许在最后一项之后加逗号。")
+                    raise ParseError(Span(self.file, self.start, self.end), message)
             if closer == "}":
                 if self.kind != "string":
                     raise self.refusal(Text("a name in double quotes", "带双引号的名称"))

@@ -63,6 +63,10 @@ def invalid_character(text: str, offset: int) -> Text:
     code = f"U+{ord(found):04X}"
     if is_merge_marker(text, offset):
         return MERGE_MARKER
+    if text.startswith(("```", "~~~"), offset):
+        return Text(
+            "This is a Markdown code fence. Remove it from the file.", "这是 Markdown 的代码围栏，请从文件中删除。"
+        )
     if found in CURLY_QUOTES:
         return _CURLY_QUOTE.format(found=found)
     if found in _BY_CHARACTER:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -36,9 +37,27 @@ def parse_embedded(file: SourceFile, text: str, offsets: Sequence[int], *, templ
     return expression
 
 
+_Reduction = tuple[int, Build | None, dict[str, dict[int, int]], str]
+"""The number of parts, what builds the node, where each next token and state led before, and the symbol."""
+
+
 @cache
-def _reductions() -> list[tuple[str, int, Build | None]]:
-    return [(rule.symbol, len(rule.parts), build_function(rule)) for rule in tables().productions]
+def _reductions() -> list[_Reduction]:
+    return [(len(rule.parts), build_function(rule), defaultdict(dict), rule.symbol) for rule in tables().productions]
+
+
+def _landing(below: int, symbol: str, lookahead: str) -> int:
+    """The state after a reduction and all that follow it without building anything.
+
+    Every operand climbs the grammar's eight levels of precedence, so remembering this saves most of the steps.
+    """
+    actions, reductions = tables().actions, _reductions()
+    while True:
+        state = actions[below][symbol]
+        action = actions[state].get(lookahead, 0)
+        if action >= 0 or reductions[~action][1] is not None:
+            return state
+        symbol = reductions[~action][3]
 
 
 def _drive(entry: str, scanner: Scanner, builder: Builder, offsets: Sequence[int] | None = None) -> Any:
@@ -57,7 +76,7 @@ def _drive(entry: str, scanner: Scanner, builder: Builder, offsets: Sequence[int
                 raise refusal(scanner, token, previous, actions[state])
             if action >= 0:
                 break
-            symbol, size, build = reductions[~action]
+            size, build, landings, symbol = reductions[~action]
             if build is None:
                 pass
             elif size == 1:
@@ -68,7 +87,10 @@ def _drive(entry: str, scanner: Scanner, builder: Builder, offsets: Sequence[int
             else:
                 values.append(build(builder, []))
                 below.append(state)
-            state = actions[below[-1]][symbol]
+            try:
+                state = landings[kind][below[-1]]
+            except KeyError:
+                state = landings[kind][below[-1]] = _landing(below[-1], symbol, kind)
         below.append(state)
         values.append(token if offsets is None else (kind, token[1], offsets[token[2]], offsets[token[3]]))
         state, previous = action, token
