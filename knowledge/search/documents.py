@@ -10,6 +10,7 @@ from knowledge.models import Article, Status, Translation
 from knowledge.search.logs import clean_log, split_log
 from knowledge.search.models import Entry, Shelf
 from knowledge.search.text.folding import fold
+from knowledge.search.text.messages import Signature, signatures
 from knowledge.search.text.passages import passages
 from knowledge.search.text.tokens import Kind, tokenize
 from knowledge.search.vector import FULL_WEIGHT, Vector
@@ -53,10 +54,9 @@ class Display(TypedDict):
 
 
 class Lines(TypedDict):
-    """Each line is its terms, joined by `|`."""
-
-    errors: list[str]
+    errors: list[Signature]
     wordings: list[str]
+    """The title, symptoms and also-asked lines, each as its terms joined by `|`."""
 
 
 def tag_term(name: str) -> str:
@@ -90,7 +90,7 @@ def entry_for(article: Article) -> Entry:
         article=article,
         shelf=_shelf(article),
         vector=Vector.of(weights).packed,
-        lines=Lines(errors=_lines(errors), wordings=_lines(wordings)),
+        lines=Lines(errors=_signatures(errors, texts[article.language]["title"]), wordings=_lines(wordings)),
         words=" ".join(sorted(words)),
         display=Display(slug=article.slug, builtin=article.builtin, tags=tags, rules=article.rules, texts=texts),
     )
@@ -129,6 +129,11 @@ def _weights(fields: dict[Field, list[str]]) -> dict[str, int]:
         for term, count in counts.items():
             frequencies[term] += count * share
     return {term: max(1, round(FULL_WEIGHT * value / (K1 + value))) for term, value in frequencies.items()}
+
+
+def _signatures(errors: list[str], title: str) -> list[Signature]:
+    found = [one for error in list(dict.fromkeys(errors))[:MOST_LINES] for one in signatures(error[:2000], title)]
+    return list({repr(one): one for one in found}.values())
 
 
 def _lines(texts: list[str]) -> list[str]:

@@ -116,13 +116,16 @@ def _search_log(errors: list[LogError], scope: Scope, language: str, limit: int)
         query = queries.for_error(error)
         distinct.setdefault(frozenset(term for term in query.terms if not re.search(r"\b\d", term)), (error, query))
     rankings = [(error, rank(query, scope)) for error, query in list(distinct.values())[:MOST_ERRORS]]
-    best = _once_each([ranking[0] for _error, ranking in rankings if ranking])
-    by_place = [one for place in zip_longest(*(ranking for _error, ranking in rankings)) for one in place if one]
-    hits = hits_for(_once_each(by_place)[: max(limit, len(best))], language)
+    explained = {error: ranking[0] for error, ranking in rankings if ranking and ranking[0].explains}
+    # A warning is common and harmless, so only an article that explains it is worth showing.
+    worth_showing = [ranking for error, ranking in rankings if error.severity == "error"]
+    by_place = [one for place in zip_longest(*worth_showing) for one in place if one]
+    best = _once_each(list(explained.values()))
+    hits = hits_for(_once_each([*best, *by_place])[: max(limit, len(best))], language)
     matches = [
-        ErrorMatch(error, hits.get(ranking[0].pk) if ranking else None)
-        for error, ranking in rankings
-        if ranking or error.severity == "error"
+        ErrorMatch(error, hits.get(explained[error].pk) if error in explained else None)
+        for error, _ranking in rankings
+        if error in explained or error.severity == "error"
     ]
     return Results(list(hits.values()), matches, errors_left_out=len(distinct) - len(rankings))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.utils.html import escape
@@ -15,7 +16,8 @@ from knowledge.search.text.tokens import Kind, Token, is_chinese, tokenize
 
 SNIPPET_WIDTH = 200
 """In columns; a Chinese character takes two."""
-PASSAGES_READ = 3
+PASSAGES_READ = 2
+CLUES = 12
 
 
 class Excerpt(NamedTuple):
@@ -39,9 +41,8 @@ class Highlighter:
         self._values = {term: value for term, value in values.items() if value >= least}
         # One character is marked only when it is all that was asked for.
         self._marks_characters = len(values) <= 2
-        self._clues = [
-            (_spellings(term), value) for term, value in self._values.items() if " " not in term[1:] or term[0] == "="
-        ]
+        telling = sorted((term for term in values if " " not in term or term[0] == "="), key=lambda t: (-values[t], t))
+        self._clues = [(_spellings(term), values[term]) for term in telling[:CLUES]]
 
     def whole(self, text: str) -> Excerpt:
         return Excerpt(text, _joined(self._matches(text)))
@@ -53,13 +54,15 @@ class Highlighter:
 
     def _promising(self, passages: list[str]) -> list[str]:
         """Looking for substrings is rough, but far cheaper than tokenizing a whole article."""
-
-        def promise(at: int) -> float:
-            text = fold(passages[at]).lower()
-            found = sum(value for spellings, value in self._clues if any(spelling in text for spelling in spellings))
-            return found * (0.5 if "\n" in text else 1)  # Code reads badly on one line.
-
-        return [passages[at] for at in sorted(sorted(range(len(passages)), key=promise, reverse=True)[:PASSAGES_READ])]
+        texts = [fold(passage).lower() for passage in passages]
+        everything = "\n".join(texts)
+        promise = [0.0] * len(texts)
+        for spellings, value in self._clues:
+            used = [spelling for spelling in spellings if spelling in everything]
+            for at in {at for spelling in used for at, text in enumerate(texts) if spelling in text}:
+                promise[at] += value / 2 if "\n" in texts[at] else value  # Code reads badly on one line.
+        best = sorted(range(len(texts)), key=lambda at: -promise[at])[:PASSAGES_READ]
+        return [passages[at] for at in sorted(best)]
 
     def _matches(self, text: str) -> list[Token]:
         unmarked = (Kind.WORD_PAIR,) if self._marks_characters else (Kind.WORD_PAIR, Kind.CHARACTER)
@@ -83,18 +86,17 @@ class Highlighter:
         marks = [(low + shift, high + shift) for low, high in _joined(matches) if start <= low and high <= end]
         return worth(best), Excerpt(before + text[start:end].rstrip() + after, marks)
 
-    def _trimmed(self, text: str, longest: int = 1500) -> str:
+    def _trimmed(self, text: str, longest: int = 700) -> str:
         """Of a very long passage, the part around the most telling clue."""
         if len(text) <= longest:
             return text
         folded = fold(text).lower()
-        places = (
-            folded.find(spelling) for spellings, _ in sorted(self._clues, key=lambda c: -c[1]) for spelling in spellings
-        )
+        places = (folded.find(spelling) for spellings, _ in self._clues for spelling in spellings)
         start = max(0, next((place for place in places if place >= 0), 0) - SNIPPET_WIDTH)
-        return text[start : start + longest]
+        return ("…" if start else "") + text[_word_edge(text, start) : start + longest]
 
 
+@lru_cache(maxsize=2_000)
 def _spellings(term: str) -> list[str]:
     """Substrings of which a text that has the term is likely to hold one."""
     phrases = glossary().phrases.get(term, [(term,)])

@@ -12,6 +12,7 @@ from knowledge.search.logs import LogError
 from knowledge.search.lookup import Frequencies, Scope
 from knowledge.search.text.folding import fold
 from knowledge.search.text.glossary import glossary
+from knowledge.search.text.messages import parse_message, resource_types
 from knowledge.search.text.tokens import Kind, Token, tokenize
 from knowledge.search.text.words import STOP_WORDS, stem
 
@@ -21,12 +22,6 @@ MOST_CORRECTIONS = 3
 LENIENT = 0.8
 
 _PLAIN_WORD = re.compile(r"(?<![A-Za-z0-9'])[A-Za-z][a-z]{1,29}(?![A-Za-z0-9'])")
-# What differs from one occurrence of an error to the next, or is common to all errors of a provider.
-_INCIDENTAL = re.compile(
-    r"""arn:aws\S+|https?://\S+|/subscriptions/\S+|\b[\w+/=-]*\d[\w+/=-]*\d[\w+/=-]*\d[\w+/=-]*\d[\w+/=-]*
-    |(?:Request|Host)\ ?I[Dd]:\ \S+|https\s+response\s+error|operation\s+error|api\s+error|Status\ ?Code""",
-    re.VERBOSE,
-)
 
 
 @dataclass(slots=True)
@@ -51,16 +46,11 @@ class Query:
 
 
 def for_error(error: LogError) -> Query:
-    """The message counts most, then the kind of resource that failed, then the quoted code."""
-    resource_type = re.findall(r"(?:^|\.)(data\.|[a-z0-9]+_\w+(?=\.))", re.sub(r"module\.[\w-]+", "", error.address))
-    message = " ".join(f"{error.summary}; {error.detail}"[:LONGEST_PART].split())
-    message = " ".join(word for word in message.split() if len(word) < 200)
-    query = Query(is_error=True).add(_INCIDENTAL.sub(lambda found: _resource_kinds(found[0]), message))
-    return query.add(" ".join(resource_type), 0.7).add(error.source, 0.35)
-
-
-def _resource_kinds(incidental: str) -> str:
-    return " ".join(re.findall(r"\b[a-z]+(?:[A-Z][a-z]+)+(?=/)", incidental))
+    """The wording counts most, then the kinds of resource, then the names and the quoted code."""
+    message = parse_message(f"{error.summary} {error.detail}"[:LONGEST_PART])
+    query = Query(is_error=True).add(message.wording)
+    query.add(";".join([*resource_types(error.address), *message.types]), 0.6)
+    return query.add(error.source, 0.35).add(";".join(message.names), 0.25)
 
 
 def for_question(text: str, scope: Scope, *, typing: bool = False) -> Query:

@@ -1,144 +1,130 @@
-"""Scores articles against a query, and decides whether they fit it at all."""
+"""Orders articles for a query, and drops those that do not fit it."""
 
 from __future__ import annotations
 
 import math
-from bisect import bisect_left
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass
 
+from knowledge.search.atoms import Atoms, Weights
 from knowledge.search.lookup import Candidate, Frequencies, Scope, candidates
 from knowledge.search.query import Query
+from knowledge.search.text.glossary import glossary
+from knowledge.search.text.messages import Signature
 from knowledge.search.text.tokens import Kind
 from knowledge.search.vector import FULL_WEIGHT, term_key
 
-WORTH = {
-    Kind.WORD: 1.0,
-    Kind.IDENTIFIER: 1.2,
-    Kind.WORD_PAIR: 0.8,
-    Kind.CHARACTER: 0.35,
-    Kind.CHARACTER_PAIR: 0.9,
-    Kind.CONCEPT: 1.1,
-}
-OVERLAP = 0.35
-LINE_BONUS = 0.5
-ERROR_BONUS = 1.0
 SHORTLIST = 25
-COVERAGE = 0.35
-MOST_ATOMS = 120
+WORDING_BONUS = 0.5
+"""For sharing words with one line (the title, a symptom) and not just with the article as a whole."""
+ERROR_BONUS = 2.5
+"""For listing the pasted error, as a multiple of the best score."""
+TAIL = 0.3
+"""Hits that score less than this share of the best one are noise."""
 
+# An article fits if it covers most of the query,
+GOOD_COVERAGE = 0.6
+# or some of it in so many rare words (score times coverage) that chance is unlikely,
+LEAST_COVERAGE = 0.3
+TELLING = 1.0
+TELLING_IN_TRADE = 0.45
+# or if the query holds this much of an error that it lists.
+QUOTED_TO_EXPLAIN = 0.6
 
-class Ranked(NamedTuple):
-    pk: int
-    score: float
-    coverage: float
-    quoted: float
-    matched: dict[str, float]
-
-
-class _Reading(NamedTuple):
-    """One term that an atom is part of, and what the atom earns if an article has it at full weight."""
-
-    term: str
-    kind: Kind
-    value: float
+COVERAGE_TO_EXPLAIN = 0.75
+NEAR_ERROR = 0.5
+"""Quoted or covered: enough to be offered for a Terraform error that nothing explains."""
 
 
 @dataclass(slots=True)
-class _Atom:
-    """A word or a Chinese character of the query.
+class Ranked:
+    pk: int
+    score: float
+    matched: dict[str, float]
+    """The query's terms that it has, and what each is worth."""
+    coverage: float
+    quoted: float = 0.0
+    other_subject: bool = False
+    """It lists this error, but for another resource type or argument."""
 
-    It earns what its best reading does, and only a little from the others. So an English note that a Chinese query
-    reaches through the glossary alone can compete with articles that also match it character by character.
-    """
-
-    size: float
-    readings: list[_Reading] = field(default_factory=list)
-    importance: float = 0.0
-
-    def score(self, weights: dict[str, float]) -> float:
-        earned = [value * weights[term] for term, _kind, value in self.readings if term in weights]
-        return max(earned) * (1 - OVERLAP) + sum(earned) * OVERLAP if earned else 0.0
+    @property
+    def explains(self) -> bool:
+        """Whether it is about the pasted error, and not merely near it."""
+        return self.quoted >= QUOTED_TO_EXPLAIN or (self.coverage >= COVERAGE_TO_EXPLAIN and not self.other_subject)
 
 
 def rank(query: Query, scope: Scope, besides: int | None = None) -> list[Ranked]:
     frequencies = Frequencies(query.terms, scope)
-    atoms = _atoms(query, frequencies)
-    values: dict[str, float] = {}
-    for atom in atoms:
-        for term, _kind, value in atom.readings:
-            values[term] = values.get(term, 0.0) + value
-    keys = {term: term_key(term) for term in values}
-    scored = []
-    for candidate in candidates(values, frequencies, scope):
+    atoms = Atoms(query, frequencies)
+    keys = {term: term_key(term) for term in atoms.values}
+    scored: list[tuple[float, Candidate, Weights]] = []
+    for candidate in candidates(atoms.values, frequencies, scope):
         weights = {term: w / FULL_WEIGHT for term, key in keys.items() if (w := candidate.vector.weight(key))}
         if weights and candidate.pk != besides:
-            scored.append((sum(atom.score(weights) for atom in atoms), candidate.pk, candidate, weights))
-    scored.sort(key=lambda row: (-row[0], row[1]))
-    ranked = [
-        _judge(candidate, score, weights, atoms, values, query) for score, _, candidate, weights in scored[:SHORTLIST]
+            scored.append((atoms.score(weights), candidate, weights))
+    scored.sort(key=lambda row: (-row[0], row[1].pk))
+    ranked: list[tuple[Ranked, Candidate]] = []
+    # An error's article may score low at first: `Cycle` is one word among many addresses.
+    for score, candidate, weights in scored[: None if query.is_error else SHORTLIST]:
+        matched = {term: atoms.values[term] for term in weights}
+        score += WORDING_BONUS * max((_shared_worth(line, matched) for line in candidate.lines["wordings"]), default=0)
+        ranked.append((Ranked(candidate.pk, score, matched, atoms.coverage(weights)), candidate))
+    _reward_listed_errors(ranked, query, scope)
+    return _fitting(sorted((one for one, _ in ranked), key=lambda one: (-one.score, one.pk)), query)
+
+
+def _shared_worth(line: str, matched: dict[str, float]) -> float:
+    terms = line.split("|")
+    shared = [matched[term] for term in terms if term in matched]
+    return sum(shared) * math.sqrt(len(shared) / len(terms))
+
+
+def _reward_listed_errors(ranked: list[tuple[Ranked, Candidate]], query: Query, scope: Scope) -> None:
+    asked = query.terms
+    near = [
+        (one, Signature(terms, subjects))
+        for one, candidate in ranked
+        for terms, subjects in candidate.lines["errors"]
+        # A question that mentions a cycle does not quote `Error: Cycle`.
+        if (query.is_error or len(terms) >= 7)
+        and len(asked.intersection(terms)) >= (0.3 if query.is_error else 0.55) * len(terms)
     ]
-    ranked = [one for one in ranked if one.coverage >= COVERAGE * query.strictness]
-    return sorted(ranked, key=lambda one: (-one.score, one.pk))
+    if not near:
+        return
+    frequencies = Frequencies({term for _one, signature in near for term in signature.terms}, scope)
+    evidence: dict[int, float] = {}
+    for one, (terms, subjects) in near:
+        shared = sum(frequencies.idf(term) for term in terms if term in asked)
+        quoted = shared / sum(map(frequencies.idf, terms))
+        if subjects and asked.isdisjoint(subjects):
+            one.other_subject |= quoted >= QUOTED_TO_EXPLAIN
+            quoted *= 0.5
+        one.quoted = max(one.quoted, quoted)
+        specific = 1.2 if subjects and asked.issuperset(subjects) else 1.0
+        evidence[one.pk] = max(evidence.get(one.pk, 0.0), math.sqrt(shared) * quoted**2 * specific)
+    trust = max(one.quoted for one, _ in ranked) ** 2
+    unit = ERROR_BONUS * trust * max(one.score for one, _ in ranked) / max(evidence.values())
+    for one, _ in ranked:
+        one.score += unit * evidence.get(one.pk, 0.0)
 
 
-def _atoms(query: Query, frequencies: Frequencies) -> list[_Atom]:
-    singles = {token.start: token for token in reversed(query.tokens) if token.kind.size}
-    by_start = {start: _Atom(token.kind.size) for start, token in singles.items()}
-    starts = sorted(by_start)
-    seen: set[str] = set()
-    for token, emphasis in sorted(query.tokens.items(), key=lambda item: (-item[1], item[0].start)):
-        covered = [by_start[s] for s in starts[bisect_left(starts, token.start) : bisect_left(starts, token.end)]]
-        if token.term in seen:
-            continue
-        seen.add(token.term)
-        if not covered:  # A phrase made of stop words, such as `for_each`.
-            covered = [by_start.setdefault(token.start, _Atom(1.0))]
-        idf = frequencies.idf(token.term)
-        size = sum(atom.size for atom in covered)
-        for atom in covered:
-            if frequencies[token.term]:
-                value = emphasis * WORTH[token.kind] * idf * atom.size / math.sqrt(size)
-                atom.readings.append(_Reading(token.term, token.kind, value))
-            if token.kind.size:
-                atom.importance = (
-                    max(atom.importance, emphasis * atom.size * idf) if not atom.importance else atom.importance
-                )
-    atoms = sorted(by_start.values(), key=lambda atom: -max((r.value for r in atom.readings), default=1.0))
-    return atoms[:MOST_ATOMS]
-
-
-def _judge(
-    candidate: Candidate,
-    score: float,
-    weights: dict[str, float],
-    atoms: list[_Atom],
-    values: dict[str, float],
-    query: Query,
-) -> Ranked:
-    best = quoted = 0.0
-    for kind, lines in (("errors", candidate.lines["errors"]), ("wordings", candidate.lines["wordings"])):
-        for line in lines:
-            terms = line.split("|")
-            shared = [term for term in terms if term in weights]
-            share = len(shared) / len(terms)
-            worth = sum(values[term] for term in shared) * math.sqrt(share)
-            if kind == "errors" and query.is_error:
-                quoted = max(quoted, share)
-                best = max(best, ERROR_BONUS * worth)
-            else:
-                best = max(best, LINE_BONUS * worth)
-    total = sum(atom.importance for atom in atoms) or 1
-    covered = sum(
-        atom.importance
-        * max(
-            (
-                (0.3 if kind is Kind.CHARACTER else 1) * min(1, 0.4 + 1.5 * weights[term])
-                for term, kind, _ in atom.readings
-                if term in weights
-            ),
-            default=0,
-        )
-        for atom in atoms
+def _fitting(ranked: list[Ranked], query: Query) -> list[Ranked]:
+    in_trade = any(
+        token.term in glossary().trade or (token.kind is Kind.IDENTIFIER and token.term in one.matched)
+        for one in ranked[:1]
+        for token in query.tokens
     )
-    return Ranked(candidate.pk, score + best, covered / total, quoted, {term: values[term] for term in weights})
+
+    def fits(one: Ranked, strictness: float) -> bool:
+        if one.quoted >= QUOTED_TO_EXPLAIN or one.other_subject:
+            return one.quoted >= QUOTED_TO_EXPLAIN
+        if query.is_error:
+            needed = NEAR_ERROR if in_trade else COVERAGE_TO_EXPLAIN
+            return max(one.quoted, one.coverage) >= needed * strictness
+        is_telling = one.score * one.coverage >= (TELLING_IN_TRADE if in_trade else TELLING) * strictness
+        return one.coverage >= (LEAST_COVERAGE if is_telling else GOOD_COVERAGE) * strictness
+
+    if not any(fits(one, query.strictness) for one in ranked[:5] if one.score >= ranked[0].score / 2):
+        return []
+    # Once the query is known to be on a topic that the articles cover, its runners-up need less.
+    fitting = [one for one in ranked if fits(one, query.strictness * 0.6)]
+    return [one for one in fitting if one.score >= TAIL * query.strictness * fitting[0].score]

@@ -23,11 +23,15 @@ class Glossary:
 
     def __init__(self, text: str) -> None:
         self.phrases: dict[str, list[Phrase]] = {}
+        self.trade: set[str] = set()
+        """The concepts that show a text to be about infrastructure."""
         self._concepts: dict[Phrase, list[str]] = defaultdict(list)
         for line in text.splitlines():
             if line.strip() and not line.startswith("#"):
-                spellings = [spelling.strip() for spelling in fold(line).lower().split(",")]
+                spellings = [spelling.strip() for spelling in fold(line).lstrip("* ").lower().split(",")]
                 concept = f"={spellings[0]}"
+                if line.startswith("*"):
+                    self.trade.add(concept)
                 self.phrases[concept] = list(dict.fromkeys(tuple(map(stem, _UNIT.findall(s))) for s in spellings))
                 for phrase in self.phrases[concept]:
                     self._concepts[phrase].append(concept)

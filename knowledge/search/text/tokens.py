@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from enum import Enum, auto
+from enum import IntEnum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -18,12 +18,13 @@ _UNSPACED = HAN + "\u3041-\u30ff\uac00-\ud7af"  # Japanese and Korean are cut in
 _RUN = re.compile(rf"([{_UNSPACED}]+)|([^\W{_UNSPACED}]+(?:'[a-z]{{1,2}}\b)?)|[,;!?。、]|[.\n](?=\s)")
 _CHINESE_FILLER = re.compile(
     "为什么|为啥|为何|怎么办|怎么样|怎么回事|怎么|怎样|咋办|如何|什么|是不是|能不能|有没有|可不可以|是否|请问|一下|一个|这个|那个"
-    "|这样|这种|那种|哪些|哪个|哪里|我们|你们|它们|可以|应该|但是|可是|因为|所以|如果|或者|还是|然后|而且|以及|明明|的时候|谢谢"
+    "|这样|这种|那种|哪些|哪个|哪里|我们|你们|它们|可以|应该|但是|可是|因为|所以|如果|或者|还是|然后|而且|以及|明明|的时候"
+    "|谢谢|你好|您好"
     "|[的了吗呢吧啊呀么我你它是把被就也都还又却而和与或很该这那]"
 )
 
 
-class Kind(Enum):
+class Kind(IntEnum):
     WORD = auto()
     """A stemmed word, or one part of an identifier."""
     IDENTIFIER = auto()

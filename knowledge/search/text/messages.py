@@ -1,0 +1,81 @@
+"""Parts an error message into the wording that always comes back and the names that differ each time."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from knowledge.search.text.tokens import Kind, tokenize
+
+_BOILERPLATE = re.compile(
+    r"""^(?:(?:Error|Warning):\ )+|(?:Request|Host|request|host)\ ?(?:ID|Id|id):\ \S+
+    |https\ response\ error|operation\ error|api\ error|[Ss]tatus\ ?[Cc]ode|\bError\b:?""",
+    re.VERBOSE,
+)
+_PARTICULAR = re.compile(
+    r"""(?P<address>(?<![\w.-])(?:module|data|local|var|output|[a-z0-9]+_\w+)\.[A-Za-z_][\w.\[\]"-]*)
+    |(?<!Code=)"(?P<quoted>[^\s"]+)"|(?<!\w)'(?P<single>[^\s']+)'|\((?P<bracketed>[^\s()]+)\)
+    |(?P<path>arn:aws\S+|(?<![\w/])(?:https?:/|projects)?/\w\S+)
+    |(?<![\w+/=-])(?=(?:[A-Za-z_+/=-]*\d){4})[\w+/=-]+""",
+    re.VERBOSE,
+)
+_RESOURCE_TYPE = re.compile(r"(?:^|\.)(data|[a-z0-9]+_\w+)(?=\.)")
+
+
+class Message(NamedTuple):
+    wording: str
+    """With `;` wherever something was taken out."""
+    types: list[str]
+    """Of the resources that it names."""
+    names: list[str]
+
+
+class Signature(NamedTuple):
+    """What a pasted error must contain to be one that an article lists."""
+
+    terms: list[str]
+    subjects: list[str]
+    """Types and quoted words in the error that the article's title is about, so that they are no mere examples."""
+
+
+def parse_message(text: str) -> Message:
+    types: list[str] = []
+    names: list[str] = []
+
+    def take(found: re.Match[str]) -> str:
+        if found["address"]:
+            types.extend(resource_types(found["address"]))
+            names.append(found["address"])
+        elif found.lastgroup:
+            names.append(found[found.lastgroup])
+        # In a cloud's path, the kind of object is part of the wording: projects/p/zones/z/networkEndpointGroups/n.
+        return ";".join(["", *re.findall(r"(?<=/)[a-z]+(?:[A-Z][a-z]+)+(?=/[^/]*$)", found[0]), ""])
+
+    text = " ".join(word for word in text.split() if len(word) < 500)
+    return Message(_PARTICULAR.sub(take, _BOILERPLATE.sub(";", text)), list(dict.fromkeys(types)), names)
+
+
+def resource_types(address: str) -> list[str]:
+    """`module.a.data.aws_vpc.main` gives `data` and `aws_vpc`."""
+    return _RESOURCE_TYPE.findall(re.sub(r"(?:module|var|local|output)\.[\w-]+", "", address))
+
+
+def signatures(error: str, title: str) -> list[Signature]:
+    """Of the whole error and of its endings: providers reword what comes before the cloud's own message."""
+    message = parse_message(error)
+    about = set(_terms(title))
+    subjects = [
+        kind for kind in message.types if "_" in kind and set(_terms(kind.partition("_")[2], Kind.WORD)) <= about
+    ]
+    subjects += [name for name in message.names if f'"{name}"' in title]
+    subject_terms = [terms[0] for subject in subjects if (terms := _terms(subject))]
+    clauses = message.wording.split(": ")
+    endings = [_terms(": ".join(clauses[start:])) for start in range(min(len(clauses), 6))]
+    return [Signature(terms, subject_terms) for at, terms in enumerate(endings) if len(terms) >= (7 if at else 1)]
+
+
+def _terms(text: str, only: Kind | None = None) -> list[str]:
+    tokens = (
+        token for token in tokenize(text) if token.kind is (only or token.kind) and token.kind is not Kind.CONCEPT
+    )
+    return list(dict.fromkeys(token.term for token in tokens))
