@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import time
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import TypedDict
@@ -16,7 +17,8 @@ from knowledge.models import Answer, Article, Upstream
 
 logger = logging.getLogger(__name__)
 
-MAX_SNIPPETS = 30
+MAX_SECONDS = 10
+"""For one answer. Its author is waiting, so snippets that come later go unchecked."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +58,7 @@ def check_answer(markdown: str, language: str = "en", shipped: str = "") -> list
     trusted = {fence.code for fence in fences(shipped)}
     snippets = [snippet for snippet in _recommended(markdown) if any(f.code not in trusted for f in snippet)]
     lines = markdown.split("\n")
+    deadline = time.monotonic() + MAX_SECONDS
     return [
         CodeWarning(
             rule=problem.rule,
@@ -65,7 +68,8 @@ def check_answer(markdown: str, language: str = "en", shipped: str = "") -> list
             code=lines[min(line, len(lines)) - 1].strip()[:200],
             message=dict(problem.message),
         )
-        for snippet in snippets[:MAX_SNIPPETS]
+        for snippet in snippets
+        if time.monotonic() < deadline
         for problem, line in _problems(snippet)
     ]
 

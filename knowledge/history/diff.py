@@ -10,6 +10,7 @@ from difflib import SequenceMatcher
 from django.utils.translation import gettext as _
 
 from knowledge.fields import LABELS
+from knowledge.history.matching import LineMatcher
 from knowledge.history.state import Value, changed_keys
 from knowledge.languages import Language
 from knowledge.models import Status
@@ -43,7 +44,7 @@ def diff_states(
 
 def diff_lines(old: list[str], new: list[str]) -> list[Line]:
     lines: list[Line] = []
-    for group in SequenceMatcher(None, old, new).get_grouped_opcodes(CONTEXT_LINES):
+    for group in LineMatcher(old, new).get_grouped_opcodes(CONTEXT_LINES):
         if lines:
             lines.append(Line("gap", []))
         for tag, i1, i2, j1, j2 in group:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from typing import NamedTuple
+
+from knowledge.history.matching import LineMatcher
 
 
 class Overlap(NamedTuple):
@@ -60,7 +61,7 @@ def _merge_text(base: str, ours: str, theirs: str) -> Merged:
 
 def _edits(base: list[str], text: str, *, ours: bool) -> list[_Edit]:
     lines = text.split("\n")
-    opcodes = SequenceMatcher(None, base, lines).get_opcodes()
+    opcodes = LineMatcher(base, lines).get_opcodes()
     return [_Edit(i1, i2, lines[j1:j2], ours) for tag, i1, i2, j1, j2 in opcodes if tag != "equal"]
 
 

@@ -19,8 +19,8 @@ from knowledge.languages import other_language
 from knowledge.lookups import find_article
 from knowledge.models import Answer, Article, Comment, Upstream
 from knowledge.rendering import Rendered, render_post
-from knowledge.search import find
 from knowledge.views.navigation import back_to, language_query
+from knowledge.views.related import related_articles
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,22 +46,23 @@ def show(request: HttpRequest, slug: str) -> HttpResponse:
     user.notifications.filter(article=article, unread=True).update(unread=False)
     text = article.text(wanted)
     comments = list(article.comments.select_related("author"))
-    answers = _answers(article, user, text.language, comments)
+    answers = _answers(article, user, wanted, comments)
     upstream = Upstream.objects.filter(article=article).first() if article.builtin else None
     context = {
         "article": article,
         "text": text,
+        "wanted": wanted,
         "untranslated": text.language != wanted,
         "other_language": other_language(text.language),
-        "query": language_query(text.language),
-        "question": render_post(text.question, text.language, "question").html,
+        "query": language_query(wanted),
+        "question": render_post(text.question, wanted, "question").html,
         "comments": [comment for comment in comments if comment.answer_id is None],
         "answers": answers,
         "has_new_answers": not all(shown.answer.reviewed for shown in answers),
         "can_edit": permissions.can_edit(user, article),
         "upstream": upstream,
         "edited_by_team": upstream and team_edits(upstream, article.revisions.get(number=article.revision).state),
-        "related": find.similar_questions(text.title, language=text.language, exclude=article.slug),
+        "related": related_articles(article, wanted),
         "form": AnswerForm(),
     }
     return render(request, "knowledge/article.html", context)

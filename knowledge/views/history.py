@@ -12,7 +12,7 @@ from kbsite.language import requested_language
 from knowledge import services
 from knowledge.builtin import review_upgrade, team_edits
 from knowledge.history.diff import diff_states
-from knowledge.history.state import read_state
+from knowledge.history.state import State, read_state
 from knowledge.lookups import find_article
 from knowledge.models import Upstream
 from knowledge.views.navigation import back_to
@@ -33,7 +33,7 @@ def revision(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     shown = get_object_or_404(article.revisions.select_related("author"), number=number)
     since = "since" in request.GET
     other = article.revisions.filter(number=article.revision if since else number - 1).first()
-    states = [other.state if other else {}, shown.state]
+    states: list[State] = [other.state if other else {}, shown.state]
     context = {
         "article": article,
         "text": article.text(requested_language(request)),

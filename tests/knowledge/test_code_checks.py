@@ -62,7 +62,8 @@ def test_a_crash_in_the_reviewer_does_not_lose_the_text(article, caplog):
     assert (article.revision, "ZeroDivisionError" in caplog.text) == (2, True)
 
 
-def test_the_real_reviewer_is_registered(real_reviewer, editor, client_for):
+def test_the_real_reviewer_is_registered(real_reviewer, editor, client_for, monkeypatch):
+    monkeypatch.setattr(code_checks, "MAX_SECONDS", 600)
     reply = client_for(editor).post("/preview/", {"text": f"Use this:\n\n```hcl\n{CYCLE}```", "check": "1"})
     assert "dependency-cycle" in reply.text
     assert code_checks.check_answer(f"```hcl failing\n{CYCLE}```\n```hcl\ndepends_on = [a.b]\n...\n```") == []

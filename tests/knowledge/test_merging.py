@@ -54,6 +54,13 @@ def test_no_line_that_either_side_wrote_is_ever_lost():
         assert all(shown.count(line) == 1 for line in theirs if line.startswith("theirs"))
 
 
+def test_very_long_texts_still_merge_and_diff():
+    base = [str(number % 150) for number in range(20_000)]
+    ours, theirs = [*base[:5], "ours", *base[6:]], [*base, "theirs"]
+    assert merge(*("\n".join(lines) for lines in (base, ours, theirs))) == ("\n".join([*ours, "theirs"]), [])
+    assert [line.kind for line in diff_lines(base, ours)] == ["same", "same", "removed", "added", "same", "same"]
+
+
 def test_a_diff_marks_the_words_or_characters_that_changed():
     removed, added = diff_lines(["先运行 plan 命令"], ["先运行 apply 命令"])
     assert [piece for piece, changed in removed.parts + added.parts if changed] == ["plan", "apply"]

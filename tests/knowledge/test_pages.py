@@ -97,10 +97,15 @@ def test_overlapping_edits_of_an_answer_show_both(question, reader, editor, clie
     assert (reply.status_code, "Mine" in reply.text, "Theirs" in reply.text) == (409, True, True)
 
 
-def test_related_articles_are_listed(article, editor, client_for):
+def test_related_articles_are_those_it_links_to_and_then_those_like_it(article, question, editor, client_for):
+    linked = services.create_article({"title": "Elsewhere", "status": "published"}, user=editor, language="en")
+    services.create_article({"title": "Private"}, user=editor, language="en")
+    answer = "See [a](elsewhere.en.md), [b](/articles/private/) and [c](/articles/lock/)."
+    services.edit_article(article, {"answer": answer}, user=editor, language="en")
     fields = {"title": "How do I release a stuck state lock?", "tags": ["state"], "status": "published"}
     other = services.create_article(fields, user=editor, language="en")
-    assert [hit.slug for hit in client_for(editor).get("/articles/lock/").context["related"]] == [other.slug]
+    related = client_for(editor).get("/articles/lock/").context["related"]
+    assert [link["slug"] for link in related] == [linked.slug, other.slug]
 
 
 @pytest.mark.parametrize(

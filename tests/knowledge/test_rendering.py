@@ -1,7 +1,7 @@
 import pytest
 
 from knowledge.languages import guess_language
-from knowledge.rendering import render, render_post
+from knowledge.rendering import budget, render, render_post
 
 
 @pytest.mark.parametrize(
@@ -61,6 +61,12 @@ def test_headings_get_distinct_anchors_and_never_outrank_the_title():
     post = render_post("# Fix\n## Fix\n### 步骤", "en", "answer")
     assert len({heading.anchor for heading in post.headings}) == 2
     assert "<h1" not in post.html and 'id="answer-步骤"' in post.html
+
+
+def test_a_text_that_would_take_too_long_is_shown_as_written(monkeypatch):
+    assert "shown as it was written" in render(f"[a]: /{'a' * 20_000}\n\n" + "[a] " * 60)
+    monkeypatch.setattr(budget, "SECONDS", -1)
+    assert '<pre class="code">**&lt;slow&gt;**</pre>' in render("**<slow>**")
 
 
 def test_table_alignment_needs_no_style_attribute():
