@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
+# The tests start many processes, and each would compile the project again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test lint
 
 # make run ARGS="--port 8001"
@@ -20,7 +23,7 @@ lint: .venv/requirements-lint.installed
 .venv/requirements-lint.installed: .venv/requirements.installed
 
 .venv/%.installed: %.txt | $(BIN)/pip
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile -r $<
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r $<
 	@touch $@
 
 $(BIN)/pip:

@@ -6,6 +6,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Generic, TypeVar
 
 from django.utils.safestring import SafeString
@@ -18,7 +19,7 @@ Card = TypeVar("Card")
 Piece = tuple[str, str]
 """A class name and its text."""
 
-SHORT_FILE = 60
+SHORT_FILE = 20
 """A file of up to this many lines is shown whole."""
 CONTEXT = 4
 WIDTH = 1_000
@@ -61,7 +62,10 @@ def lines_around(source: SourceFile, places: Iterable[Place]) -> set[int]:
     if count <= SHORT_FILE:
         return set(range(1, count + 1))
     near = (range(place.line - CONTEXT, place.line + CONTEXT + 1) for place in places)
-    return {number for lines in near for number in lines if 1 <= number <= count}
+    shown = {number for lines in near for number in lines if 1 <= number <= count}
+    # A gap would take as much room as the one or two lines that it stands for.
+    edges = pairwise([0, *sorted(shown), count + 1])
+    return shown.union(*(range(before + 1, after) for before, after in edges if after - before <= 3))
 
 
 def rows(source: SourceFile, shown: set[int], findings: Sequence[tuple[Finding, Card]]) -> list[Line[Card] | Gap]:

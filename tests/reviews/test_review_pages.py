@@ -110,7 +110,7 @@ def test_many_findings_are_paged_and_filtered_and_notes_are_folded(member, reade
     first = member.get(url).text
     assert len(re.findall(r'<details class="finding [^>]*open', first)) == 50
     assert len(re.findall(r'<details class="finding info"[^>]*" >', first)) == 1
-    assert shown_lines(first)[:10] == [*range(6, 15), 16]
+    assert shown_lines(first)[:10] == list(range(6, 16))
     assert shown_lines(member.get(url + "?page=6").text)[-1] == 3004
     assert 'class="finding error' not in member.get(url + "?rule=warning-rule").text
     assert 3090 in shown_lines(member.get(url + "?severity=info").text)

@@ -41,7 +41,7 @@ def test_the_main_job_on_sqlite_and_the_embedded_broker(server):
 
 
 def test_the_main_job_on_postgresql_and_redis_with_no_shared_disk(tmp_path_factory, postgres_url, redis_url):
-    shared = {"DATABASE_URL": postgres_url, "REDIS_URL": redis_url, "FIRSTAPPLY_LEASE_SECONDS": "3"}
+    shared = {"DATABASE_URL": postgres_url, "REDIS_URL": redis_url, "FIRSTAPPLY_LEASE_SECONDS": "4"}
     web, machine = (Server(tmp_path_factory.mktemp("home"), **shared) for _ in range(2))
     with web, machine, psycopg.connect(postgres_url, autocommit=True) as database:
         web.start("--no-worker").add_members()

@@ -35,6 +35,8 @@ class Command(BaseCommand):
             raise CommandError(f"Cannot listen on {host}:{port}: {error}. Choose another --port or --host.") from error
         if not os.environ.get("FIRSTAPPLY_URL"):
             self._use_own_address(host, listener.getsockname()[1])
+        self.stdout.write("Preparing the database and the built-in articles...")
+        self.stdout.flush()
         prepare_database(reload_articles=True)
         warm_up()
         gc.freeze()
