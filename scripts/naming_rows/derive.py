@@ -70,7 +70,7 @@ class Provider:
             return None
         reason = f"an example gives it {use.target}.{use.attribute}"
         kind = self.kinds.get(use.target)
-        if kind and self._takes_name(use, kind) and self._refers(use.consumer, use.argument, use.target):
+        if kind and self._takes_name(use, kind) and self._refers(use.consumer, use.argument, use.target, shown=True):
             return Link(use.consumer, use.argument, use.target, reason, url)
         if use.attribute in ID_ATTRIBUTES and kind and (kind.forms or self.name == "azurerm"):
             return Link(use.consumer, use.argument, f"{self.name}_*", reason, url)
@@ -85,14 +85,15 @@ class Provider:
         # Many AWS ids are the name, and Google takes a short name in most places that take a link.
         return leaf == kind.name or words(leaf)[-1] not in ("id", "arn")
 
-    def _refers(self, consumer: str, argument: str, target: str) -> bool:
+    def _refers(self, consumer: str, argument: str, target: str, shown: bool = False) -> bool:
         """Whether the argument is called after the target. Examples also reuse a name as the consumer's own."""
         said = subject(argument)
         if not said:
             return consumer.startswith(f"{target}_iam_")
         own = self.kinds.get(consumer)
         if own and own.name == argument and not consumer.startswith(f"{target}_"):
-            return False
+            # An association has no name of its own, though `api_name` in azurerm_api_management_product_api looks so.
+            return shown and target != consumer and _service(target) == _service(consumer) and target.endswith(said[-1])
         return said[-1] in words(target)[1:] or target.endswith(said[-1])
 
     def _inferred(self, consumer: str, argument: str, alike: list[Link]) -> Link | None:

@@ -35,7 +35,9 @@ def _name_argument(type_name: str, arguments: Arguments) -> str:
             said = subject(argument)
             # An optional id is one that the cloud assigns, and an Azure id is always another object's.
             chosen = ending != "_id" or (arguments[argument] and not type_name.startswith("azurerm_"))
-            if chosen and "." not in argument and argument.endswith(ending) and (not said or said[-1] == nouns[-1]):
+            # `subnet_group_name` ends like aws_elasticache_replication_group, but is not its name.
+            own = not said or (said[-1] == nouns[-1] and set(said) <= {*nouns, "db"})
+            if chosen and own and "." not in argument and argument.endswith(ending):
                 return argument
     return ""
 

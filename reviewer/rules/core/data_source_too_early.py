@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 from collections.abc import Iterator
 
 from reviewer.engine.findings import Place, Severity
@@ -58,16 +57,7 @@ def _early(root: Root, meanings: list[Spelling]) -> list[Spelling]:
     data = meanings[0].consumer
     if data.deferral or any(_exists(spelling.target.node) for spelling in meanings):
         return []
-    if data.type.startswith("local_") and _is_uploaded(root, meanings[0].mention.value.text):
-        return []
     return [spelling for spelling in meanings if together(spelling.mention.conditions, spelling.named.conditions)]
-
-
-def _is_uploaded(root: Root, path: str | None) -> bool:
-    return (
-        bool(path)
-        and posixpath.normpath(posixpath.join(root.folder.path, path or "")) in root.project.upload.other_paths
-    )
 
 
 def _is_the_object(spelling: Spelling) -> bool:

@@ -7,11 +7,12 @@ from functools import partial
 
 from reviewer.engine.findings import Severity
 from reviewer.engine.graph.nodes import Node
-from reviewer.engine.identity import sources
+from reviewer.engine.identity import same_name
 from reviewer.engine.modules.names import Kind
 from reviewer.engine.root import Root
 from reviewer.engine.schema import provider_of
 from reviewer.engine.text import Text
+from reviewer.engine.values.provenance import reads
 from reviewer.rules import overlaps
 from reviewer.rules.naming.finder import Finder, Spelling
 from reviewer.rules.naming.reporting import Race, advice, cure_for, grouped, proof
@@ -58,9 +59,10 @@ def _is_fine(root: Root, spelling: Spelling) -> bool:
     # The API evidently takes the name before the object exists, and a reference would make a cycle.
     if root.waits_for(target, consumer):
         return True
-    # What a data source finds exists already. If it looks too early, that is the fault to report.
-    if any(source.node.kind is Kind.DATA for source in sources(spelling.mention.value, target.type)):
-        return True
+    # It refers to a namesake, or to what a data source found. If that looks too early, it is the fault to report.
+    for read in reads(spelling.mention.value):
+        if read.instance.type == target.type and same_name(read.instance.get(read.attribute), spelling.named.name):
+            return True
     return spelling.row.retries and not _is_held_up(root, target, consumer)
 
 

@@ -55,7 +55,11 @@ def _creators(root: Root) -> Creators:
     for more in (names_of(manifests, "manifest.metadata.name"), _in_yaml(root), names_of(releases, "namespace")):
         for name, found in more.items():
             creators.setdefault(name, []).extend(found)
-    return {name: found for name, found in creators.items() if name != "default" and not name.startswith("kube-")}
+    return {name: found for name, found in creators.items() if not _is_built_in(name)}
+
+
+def _is_built_in(namespace: str) -> bool:
+    return namespace == "default" or namespace.startswith("kube-")
 
 
 def _in_yaml(root: Root) -> Creators:

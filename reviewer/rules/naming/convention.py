@@ -16,8 +16,10 @@ from reviewer.engine.schema import has_provider, provider_of
 from reviewer.rules.naming.model import Row
 
 _SUFFIX = re.compile(r"_(names?|ids?|key|slug)$")
-# Providers make these on first use, or keep them as plain text.
-_NOT_LOOKED_UP = frozenset({"tag", "label", "policy", "secret", "variable", "comment", "rule", "scope", "type"})
+# Providers make these on first use, or keep them as plain text. Enabled APIs have a rule of their own.
+_NOT_LOOKED_UP = frozenset(
+    {"tag", "label", "policy", "secret", "variable", "comment", "rule", "scope", "type", "google_project_service"}
+)
 _PLACES = frozenset(
     {"project", "region", "zone", "location", "namespace", "organization", "org", "owner", "environment"}
     | {"database", "schema", "catalog", "repository", "backend", "mount", "bucket", "domain", "cluster", "instance"}
@@ -64,7 +66,7 @@ def _reference(node: Node, argument: str, root: Root) -> Iterator[Row]:
         for noun in dict.fromkeys((stem, stem.removesuffix("s"))):
             target = "_".join((*words[:length], noun))
             others = root.nodes(Kind.RESOURCE, target)
-            if others and target != node.type and noun not in _NOT_LOOKED_UP:
+            if others and target != node.type and _NOT_LOOKED_UP.isdisjoint((noun, target)):
                 yield from _rows(node, argument, noun, others)
                 return
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
+from functools import partial
 from typing import NamedTuple
 
 from reviewer.engine.graph.nodes import Node
@@ -21,9 +22,9 @@ from reviewer.rules.naming import forms
 from reviewer.rules.naming.convention import family
 from reviewer.rules.naming.mentions import Mention, mentions
 from reviewer.rules.naming.model import Form, Kind, Row
-from reviewer.rules.naming.rendering import comparable, rendered
-from reviewer.rules.naming.scope import holes_agree, name_is_in_scope
-from reviewer.rules.naming.table import Table
+from reviewer.rules.naming.rendering import comparable, is_file, rendered
+from reviewer.rules.naming.scope import effective, holes_agree, name_is_in_scope
+from reviewer.rules.naming.table import Table, is_type
 
 _BARE = Form(forms.NAME)
 _SEPARATORS = frozenset("/:@.")
@@ -60,7 +61,7 @@ class Spelling:
 class Finder:
     def __init__(self, root: Root, table: Table) -> None:
         self.root, self.table = root, table
-        self._types: dict[str, list[str]] = {}
+        self._types: dict[tuple[str, bool], list[str]] = {}
         self._indexes: dict[tuple[str, str], dict[str, list[Named]]] = {}
         self._families = {name: family(name) for name in root.types()}
 
@@ -70,7 +71,7 @@ class Finder:
         Nothing is evaluated for an argument if `is_settled` holds for every block that it could name.
         """
         for rows in self._rows_by_argument(node).values():
-            types = [name for row in rows for name in self._target_types(row.target)]
+            types = [name for row in rows for name in self._target_types(row)]
             targets = self.root.nodes(BlockKind.RESOURCE, *types) if types else ()
             if all(target is node or is_settled(target) for target in targets):
                 continue
@@ -93,51 +94,39 @@ class Finder:
                 found[row.argument].append(row)
         return found
 
-    def _target_types(self, pattern: str) -> list[str]:
+    def _target_types(self, row: Row) -> list[str]:
         """The root's types that a row's target stands for."""
-        if pattern not in self._types:
-            if "*" in pattern:
-                kinds = (self.table.kind(name) for name in self._families if fnmatchcase(name, pattern))
-                self._types[pattern] = [kind.type for kind in kinds if kind and kind.forms]
-            else:
-                self._types[pattern] = [name for name, base in self._families.items() if pattern in (name, base)]
-        return self._types[pattern]
+        key = row.target, row.takes_any_id
+        if key not in self._types:
+            found = [name for name, base in self._families.items() if row.target == base or is_type(name, row.target)]
+            if row.takes_any_id:
+                found = [name for name in found if (kind := self.table.kind(name)) and kind.forms]
+            self._types[key] = found
+        return self._types[key]
 
     def _meanings(self, mention: Mention, row: Row) -> Iterator[Spelling]:
         written = rendered(mention.value)
-        is_composite = not _SEPARATORS.isdisjoint(written)
-        if not written or ("*" in row.target and not is_composite):
+        if not written or (row.takes_any_id and _SEPARATORS.isdisjoint(written)):
             return
-        for type_name in self._target_types(row.target):
+        for type_name in self._target_types(row):
             kind = self.table.kind(type_name) or Kind(type_name, "name")
             if row.name and row.name != kind.name:
                 kind = Kind(type_name, row.name, scope=kind.scope)
-            text = comparable(written, type_name)
-            index = self._index(kind)
-            found: list[tuple[Named, Form, dict[str, str]]] = []
-            if row.forms is None and "*" not in row.target and not row.policy:
-                found += [(named, _BARE, {}) for named in index.get(text, ())]
-            patterns = row.forms if row.forms is not None else kind.forms if is_composite else ()
-            for name in [name for name in index if name in text] if patterns else ():
-                for form in patterns:
-                    holes = forms.match(_comparable_pattern(form, type_name), name, text)
-                    if holes is not None:
-                        found += [(named, form, holes) for named in index[name]]
-            for named, form, holes in found:
-                if self._is_the_object(mention, row, kind, named, form, holes):
-                    bare = form.pattern == forms.NAME
+            if is_file(type_name) and self._is_uploaded(written):
+                continue
+            for named, form, holes in _matches(comparable(written, type_name), row, kind, self._index(kind)):
+                if exclusive(mention.conditions, named.conditions) or not all_hold(row.target_when, named.instance):
+                    continue
+                if holes or form in kind.forms:
+                    is_the_object = holes_agree(holes, mention, row, named.instance)
+                else:
+                    is_the_object = name_is_in_scope(mention, row, kind, named.instance)
+                if is_the_object:
+                    bare = form.pattern == forms.NAME and not row.anywhere
                     yield Spelling(row, mention, named, _attribute(kind) if bare else form.attribute, bare)
 
-    def _is_the_object(
-        self, mention: Mention, row: Row, kind: Kind, named: Named, form: Form, holes: dict[str, str]
-    ) -> bool:
-        target = named.instance
-        if exclusive(mention.conditions, named.conditions) or not all_hold(row.target_when, target):
-            return False
-        says_where = form in kind.forms or bool(holes)
-        if says_where and not holes_agree(holes, mention, row, target):
-            return False
-        return says_where or name_is_in_scope(mention, row, kind, target)
+    def _is_uploaded(self, path: str) -> bool:
+        return posixpath.normpath(posixpath.join(self.root.folder.path, path)) in self.root.project.upload.other_paths
 
     def _index(self, kind: Kind) -> dict[str, list[Named]]:
         key = kind.type, kind.name
@@ -151,9 +140,34 @@ def names_of(instances: list[Instance], argument: str) -> dict[str, list[Named]]
     index: dict[str, list[Named]] = {}
     for instance in instances:
         for value, span, conditions in instance.members(argument):
-            if name := comparable(rendered(value), instance.type):
+            # A block that is called "default" nearly always adopts one that the cloud has made already.
+            if (name := comparable(rendered(value), instance.type)) not in ("", "default"):
                 index.setdefault(name, []).append(Named(instance, value, span, instance.conditions | conditions))
     return index
+
+
+def _matches(
+    text: str, row: Row, kind: Kind, index: dict[str, list[Named]]
+) -> Iterator[tuple[Named, Form, dict[str, str]]]:
+    """The objects whose names the text spells, each with the form and what stands in its holes."""
+    patterns = row.forms
+    if patterns is None:
+        if not row.takes_any_id and not row.policy:
+            yield from ((named, _BARE, {}) for named in index.get(text, ()))
+        patterns = () if _SEPARATORS.isdisjoint(text) else kind.forms
+    for name in [name for name in index if name in text] if patterns else ():
+        for form in patterns:
+            pattern = _comparable_pattern(form, kind.type)
+            if row.anywhere:
+                found = (named for named in index[name] if forms.occurs(pattern, text, partial(_filling, named)))
+                yield from ((named, form, {}) for named in found)
+            elif (holes := forms.match(pattern, name, text)) is not None:
+                yield from ((named, form, holes) for named in index[name])
+
+
+def _filling(named: Named, hole: str) -> str:
+    value = named.name if hole == "NAME" else effective(named.instance, hole)
+    return comparable(rendered(value), named.instance.type)
 
 
 def _comparable_pattern(form: Form, type_name: str) -> str:

@@ -7,6 +7,7 @@ compares with that argument. The match runs left to right and never backtracks, 
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 
 NAME = "{NAME}"
@@ -37,6 +38,12 @@ def match(pattern: str, name: str, text: str) -> dict[str, str] | None:
             found[hole] = text[start:stop]
         start = stop + len(literals[number])
     return found
+
+
+def occurs(pattern: str, text: str, value_of: Callable[[str], str]) -> bool:
+    """Whether the pattern stands in the text as whole words, once each hole is filled. An empty filling never does."""
+    parts = [value_of(piece.strip("{}")) if index % 2 else piece for index, piece in enumerate(_pieces(pattern))]
+    return all(parts[1::2]) and re.search(rf"(?<![\w.-]){re.escape(''.join(parts))}(?![\w/-])", text) is not None
 
 
 @lru_cache(maxsize=1024)

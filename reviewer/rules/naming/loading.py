@@ -18,7 +18,7 @@ _ARGUMENT = re.compile(rf"((?:data\.)?[a-z][a-z0-9]*_[\w*]+)\.({_PATH}(?:\[[^]]+
 _TARGET = re.compile(rf"([a-z][a-z0-9]*_[\w*]+)(?:\.({_PATH}))?")
 _ROW_KEYS = ("argument", "names", "reason", "source", "id", "forms", "scope", "but_not")
 _ROW_CONDITIONS = ("when", "target_when", "unless")
-_ROW_SWITCHES = ("policy", "retries")
+_ROW_SWITCHES = ("anywhere", "policy", "retries")
 _KIND_KEYS = ("name", "forms", "scope")
 MAX_PAIRS = 500
 MAX_FORM = 300
@@ -81,6 +81,8 @@ def _rows(entry: _Entry) -> Iterator[Row]:
     source = entry.values["source"]
     if not isinstance(source, str) or not source.startswith(("https://", "http://")):
         entry.expected("source", Text("a URL", "网址"))
+    if entry.switch("anywhere") and not entry.values.get("forms"):
+        entry.fail(_MISSING.format(key="forms"))
     shared: dict[str, Any] = {
         "reason": entry.reason(),
         "forms": entry.forms() if "forms" in entry.values else None,

@@ -38,14 +38,16 @@ def mentions(consumer: Instance, row: Row) -> Iterator[Mention]:
         for member in found:
             alone = not member.conditions and sum(other.span is member.span for other in found) == 1
             whole = alone and not key and not row.policy and _is_own_text(member, holder, rest)
-            values = (
-                _principals(member.value) if row.policy else [index(member.value, Value(key)) if key else member.value]
-            )
-            for value in values:
+            for value in _principals(member.value) if row.policy else [_under(member.value, key)]:
                 for option, conditions in options(value, holder.conditions):
                     yield Mention(
                         option, member.span, holder.conditions | member.conditions | conditions, holder, whole
                     )
+
+
+def _under(value: Value, key: str) -> Value:
+    """The value, or the member that a row's `[key]` picks from a map or from a JSON text."""
+    return index(document_in(value) or value, Value(key)) if key else value
 
 
 def _holders(consumer: Instance, path: str) -> list[tuple[Body, str]]:

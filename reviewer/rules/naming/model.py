@@ -37,7 +37,7 @@ class Row:
     """A resource type, or `data.` and a data source type. It may hold `*`."""
     argument: str
     target: str
-    """A resource type. With `*` in it, only the types' forms count, since a bare name doesn't say its type."""
+    """A resource type. It may hold `*`."""
     source: str
     reason: Text | None = None
     """Added to the finding's message."""
@@ -45,6 +45,8 @@ class Row:
     """The target's name argument, where it is not that of its kind."""
     forms: tuple[Form, ...] | None = None
     """Where only these spellings count."""
+    anywhere: bool = False
+    """The forms may stand anywhere in a longer text, such as a query, as whole words."""
     scope: tuple[str, ...] = ()
     """Further arguments that must agree where both blocks set them; `ours=theirs` where they are called differently."""
     but_not: tuple[str, ...] = ()
@@ -59,3 +61,8 @@ class Row:
     """It follows from the names of the argument and the type, and no table confirms it."""
     retries: bool = False
     """The consumer keeps trying for some minutes, so only a target that is held up by other work counts."""
+
+    @property
+    def takes_any_id(self) -> bool:
+        """The target is a wildcard with no name argument. Then only ids count: a bare name doesn't say its type."""
+        return "*" in self.target and not self.name

@@ -25,7 +25,12 @@ def comparable(text: str, type_name: str) -> str:
     """The text in the form in which the type's API compares names."""
     if type_name.startswith("azurerm_"):
         return text.lower()
-    return posixpath.normpath(text) if text and type_name.startswith("local_") else text
+    return posixpath.normpath(text) if text and is_file(type_name) else text
+
+
+def is_file(type_name: str) -> bool:
+    """The type's objects are files on the machine that runs Terraform, and their names are paths."""
+    return type_name.startswith(("local_", "archive_"))
 
 
 def _is_symbolic(part: Value) -> bool:

@@ -77,9 +77,15 @@ def cure_for(spelling: Spelling) -> Cure | None:
 
 def grouped(root: Root, races: Iterable[Race]) -> Iterator[Fault]:
     """One cause is one finding: a block that is after another racing block, or a crowd, becomes related places."""
-    by_target: dict[Node, dict[Node, Fault]] = defaultdict(dict)
+    by_consumer: dict[Node, dict[Node, Fault]] = defaultdict(dict)
     for race in races:
-        by_target[race.target].setdefault(race.consumer, race.fault)
+        by_consumer[race.consumer].setdefault(race.target, race.fault)
+    by_target: dict[Node, dict[Node, Fault]] = defaultdict(dict)
+    for consumer, by_object in by_consumer.items():
+        for target, fault in by_object.items():
+            # To wait for the later of two objects cures both races.
+            if not any(root.waits_for(other, target) and not root.waits_for(target, other) for other in by_object):
+                by_target[target][consumer] = fault
     for target, faults in by_target.items():
         nodes = sorted(faults, key=lambda node: (faults[node].place.file, faults[node].place.line))
         first = [node for node in nodes if faults.keys().isdisjoint(root.upstream(node))] or nodes

@@ -13,7 +13,7 @@ from reviewer.engine.values.strings import pieces
 from reviewer.rules.naming import forms
 from reviewer.rules.naming.mentions import Mention
 from reviewer.rules.naming.model import Kind, Row
-from reviewer.rules.naming.rendering import comparable, rendered, token
+from reviewer.rules.naming.rendering import comparable, is_file, rendered, token
 from reviewer.rules.naming.table import built_in_kind
 
 _NAMESPACE = "metadata.namespace"
@@ -35,17 +35,32 @@ def name_is_in_scope(mention: Mention, row: Row, kind: Kind, target: Instance) -
     if not _same_configuration(consumer, target):
         return False
     usual = _USUAL_SCOPE.get(provider_of(target.type), ()) if kind.scope is None else kind.scope
+    # A longer text says in its forms where the object is.
+    usual = () if row.anywhere else usual
     given = mention.conditions | target.conditions
     for entry in (*usual, *row.scope):
         ours, _, theirs = entry.partition("=")
-        if not _agree(_beside(mention, row, ours), _effective(target, theirs or ours), given):
+        one, other = _beside(mention, row, ours), effective(target, theirs or ours)
+        if one.is_null != other.is_null and ours.endswith(("_name", "_id")):
+            parent = ours.rpartition("_")[0]
+            one, other = _parent_name(consumer, parent), _parent_name(target, parent)
+        if not _agree(one, other, given):
             return False
     return True
 
 
+def _parent_name(instance: Instance, parent: str) -> Value:
+    """One block may set `storage_account_name` where the other sets `storage_account_id`."""
+    name, id_ = instance.get(f"{parent}_name"), instance.get(f"{parent}_id")
+    if not name.is_null:
+        return name
+    found = sources(id_, through_arguments=False)
+    return found[0].get("name") if len(found) == 1 and not found[0].get("name").is_null else id_
+
+
 def holes_agree(holes: dict[str, str], mention: Mention, row: Row, target: Instance) -> bool:
     """For a longer string, which says itself where the object is."""
-    says_project = "project" in holes and not _effective(target, "project").is_null
+    says_project = "project" in holes and not effective(target, "project").is_null
     if not says_project and not _same_configuration(mention.holder.instance, target):
         return False
     return all(
@@ -57,6 +72,8 @@ def holes_agree(holes: dict[str, str], mention: Mention, row: Row, target: Insta
 def _same_configuration(consumer: Instance, target: Instance) -> bool:
     """Two different providers, such as azapi and azurerm, can only be compared by their aliases."""
     one, other = consumer.node.provider, target.node.provider
+    if is_file(target.type):
+        return True
     if one and other and provider_of(consumer.type) != provider_of(target.type):
         return one.name.label == other.name.label
     return same_provider(consumer, target)
@@ -83,10 +100,11 @@ def _beside(mention: Mention, row: Row, argument: str) -> Value:
     for name in names:
         if name != row.argument and not (value := holder.get(name)).is_null:
             return value
-    return _effective(consumer, argument)
+    return effective(consumer, argument)
 
 
-def _effective(instance: Instance, argument: str) -> Value:
+def effective(instance: Instance, argument: str) -> Value:
+    """An argument, or what the provider takes in its place."""
     value = instance.get(argument)
     if not value.is_null:
         return value
@@ -98,7 +116,7 @@ def _effective(instance: Instance, argument: str) -> Value:
 
 
 def _fills(text: str, hole: str, mention: Mention, target: Instance) -> bool:
-    expected = _effective(target, hole)
+    expected = effective(target, hole)
     if expected.is_null or (hole == "project" and (text == "-" or text.isdecimal())):
         return True
     for option, _ in options(expected, mention.conditions):
@@ -106,7 +124,7 @@ def _fills(text: str, hole: str, mention: Mention, target: Instance) -> bool:
             return True
     part = next((part for part in pieces(mention.value) if part.text is None and token(part) == text), None)
     if part and (origins := sources(part, *_OWN_IDENTITY, through_arguments=False)):
-        project = _effective(origins[0], "project_id")
+        project = effective(origins[0], "project_id")
         if not project.is_null:
             return same_name(project, expected)
         return target.get(hole).is_null and same_provider(origins[0], target)
@@ -116,8 +134,9 @@ def _fills(text: str, hole: str, mention: Mention, target: Instance) -> bool:
 def _is_id_of(text: str, parent: Instance) -> bool:
     """A key's id begins with its key ring's, which one block spells and the other reads."""
     kind = built_in_kind(parent.type)
-    name = rendered(parent.get(kind.name)) if kind else ""
-    return bool(kind and name) and any(forms.match(f.pattern, name, text) is not None for f in kind.forms if kind)
+    if kind is None or not (name := rendered(parent.get(kind.name))):
+        return False
+    return any(forms.match(form.pattern, name, text) is not None for form in kind.forms)
 
 
 def _is_own_account(text: str, value: Value, row: Row, target: Instance) -> bool:

@@ -87,11 +87,11 @@ def _applying(file: RowFile, consumer: str) -> list[Row]:
     return [
         row
         for row in file.rows
-        if _is(consumer, row.consumer) and not any(_is(consumer, pattern) for pattern in row.but_not)
+        if is_type(consumer, row.consumer) and not any(is_type(consumer, pattern) for pattern in row.but_not)
     ]
 
 
-def _is(type_name: str, pattern: str) -> bool:
+def is_type(type_name: str, pattern: str) -> bool:
     return fnmatchcase(type_name, pattern) if "*" in pattern else type_name == pattern
 
 
