@@ -1,6 +1,6 @@
 from __future__ import annotations
 
-from django.contrib import auth, messages
+from django.contrib import auth
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import LoginView
 from django.db import transaction
@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from accounts import first_admin
 from accounts.forms import NewMemberForm
 from accounts.models import Role
+from kbsite.error_pages import error_response
 
 
 class SignIn(LoginView):
@@ -25,8 +26,7 @@ class SignIn(LoginView):
 @transaction.atomic
 def create_first_admin(request: HttpRequest, key: str) -> HttpResponse:
     if not first_admin.accepts(key):
-        messages.warning(request, _("That set-up link is no longer valid."))
-        return redirect("accounts:sign_in")
+        return error_response(request, 404, _("That set-up link is no longer valid."))
     form = NewMemberForm(request.POST or None)
     if form.is_valid():
         form.instance.role = Role.ADMIN

@@ -77,6 +77,10 @@ def database(folder: Path) -> dict[str, Any]:
             config = dict(dj_database_url.parse(url))
         except ValueError as error:
             raise ImproperlyConfigured(f"DATABASE_URL cannot be read: {error}") from error
+    else:
+        # SQLite would make the file readable by all. If it can't be made here, connecting says why.
+        with contextlib.suppress(OSError):
+            config["NAME"].touch(mode=0o600, exist_ok=False)
     if config["ENGINE"].endswith("sqlite3"):
         # A writer takes its lock at BEGIN and waits its turn; a lock upgraded midway would fail at once.
         options = {

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import sys
+
 from django.conf import settings
 from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFilesSent
+from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
@@ -56,8 +59,12 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    detail = _("The server could not answer. Its log has the details.")
+    status, detail = 500, _("The server could not answer. Its log has the details.")
+    if isinstance(error := sys.exception(), OperationalError):
+        full = "disk is full" in str(error) or "No space left" in str(error)
+        status = 503
+        detail = _("The server's disk is full.") if full else _("The database is out of reach, busy or not migrated.")
     if is_api(request):
-        return error_response(request, 500, detail)
+        return error_response(request, status, detail)
     # Rendered without the request, whose user comes from a database that may be the cause.
-    return render(None, "error.html", {"status": 500, "detail": detail}, status=500)
+    return render(None, "error.html", {"status": status, "detail": detail}, status=status)

@@ -39,7 +39,7 @@ def test_the_set_up_link_makes_one_admin_once(db, client):
 
 
 def test_another_link_makes_nobody(db, client):
-    assert client.post("/accounts/set-up/wrong/", new_admin("first")).url == "/accounts/sign-in/"
+    assert client.post("/accounts/set-up/wrong/", new_admin("first")).status_code == 404
     assert not User.objects.exists()
 
 

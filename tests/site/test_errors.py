@@ -1,3 +1,22 @@
+import pytest
+from django.db import OperationalError
+
+from reviewer import storage
+
+
+@pytest.mark.parametrize("path", ["/", "/api/v1/reviews/"])
+def test_a_full_disk_is_named(reader, client_for, monkeypatch, path):
+    def full(*arguments):
+        raise OperationalError("database or disk is full")
+
+    monkeypatch.setattr(storage, "save_bundle", full)
+    client = client_for(reader)
+    client.raise_request_exception = False
+    response = client.post(path, {"text": "locals {}"})
+    assert response.status_code == 503
+    assert "disk is full" in response.text
+
+
 def test_a_missing_page_is_a_styled_404(reader, client_for):
     response = client_for(reader).get("/nowhere/")
     assert response.status_code == 404

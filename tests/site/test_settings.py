@@ -19,6 +19,11 @@ def test_the_secret_key_is_generated_once_and_private(tmp_path):
     assert [(path.name, path.stat().st_mode & 0o777) for path in tmp_path.iterdir()] == [("secret-key", 0o600)]
 
 
+def test_the_database_is_private_even_in_a_folder_that_is_not(tmp_path, monkeypatch):
+    monkeypatch.setenv("DATABASE_URL", "")
+    assert environment.database(tmp_path)["NAME"].stat().st_mode & 0o777 == 0o600
+
+
 @pytest.mark.parametrize(
     ("name", "value", "read"),
     [
