@@ -30,6 +30,11 @@ _REPEATED = Text(
 )
 
 
+_BROKEN_NEIGHBOUR = Text(
+    "this file was needed for context and could not be read.", "审查需要参考此文件，但无法读取它。"
+)
+
+
 def review(upload: Upload, options: Options | None = None) -> Report:
     options = options or Options()
     clock = Clock(options.time_limit)
@@ -45,11 +50,19 @@ def review(upload: Upload, options: Options | None = None) -> Report:
     if go_files:
         outcomes.append(_review_go(go_files, ignores, clock))
 
-    findings = [f for outcome in outcomes for f in outcome.findings if f.place.file not in upload.context_only]
+    findings = [f for outcome in outcomes for f in outcome.findings if _is_asked_for(f, upload)]
     notes = dict.fromkeys([*upload.unchecked, *(note for outcome in outcomes for note in outcome.unchecked)])
     unchecked = sorted((n for n in notes if n.file not in upload.context_only), key=lambda n: (n.file, n.line or 0))
+    broken = (place for place in (*upload.unreadable, *project.syntax_errors) if place.file in upload.context_only)
+    unchecked += [Unchecked(place.file, place.line, _BROKEN_NEIGHBOUR.then(place.message)) for place in broken]
     files = len((upload.files.keys() | {place.file for place in upload.unreadable}) - upload.context_only)
     return Report(files, _fingerprinted(_once_each(findings), upload), unchecked)
+
+
+def _is_asked_for(finding: Finding, upload: Upload) -> bool:
+    """Any part in a loop will do, since a loop has no one place."""
+    places = (finding.place, *finding.related) if finding.rule.endswith("-cycle") else (finding.place,)
+    return any(place.file not in upload.context_only for place in places)
 
 
 @contextmanager

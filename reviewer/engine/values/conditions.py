@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -21,26 +22,33 @@ Conditions = frozenset[Term]
 """Terms that are all true."""
 
 ALWAYS: Conditions = frozenset()
+_REMEMBERED = 8192
 
 
+@lru_cache(_REMEMBERED)
 def negate(conditions: Conditions) -> Conditions:
     if len(conditions) != 1:
         return frozenset({Term(0, 0, False, conditions)})
     (term,) = conditions
-    return term.denies or frozenset({term._replace(holds=not term.holds)})
+    return term.denies or frozenset({Term(term.subject, term.equals, not term.holds)})
 
 
 def exclusive(first: Conditions, second: Conditions) -> bool:
     """Whether the two can certainly not both be true."""
-    if not first or not second:
-        return False
-    both = first | second
-    return any(_refuted(term, both) for term in both)
+    return bool(first and second) and _contradictory(first | second)
 
 
 def implies(given: Conditions, wanted: Conditions) -> bool:
     """Whether `wanted` is certainly true whenever `given` is."""
-    return all(term in given or _follows(term, given) for term in wanted)
+    return wanted <= given or (bool(given) and all(term in given or _follows(term, given) for term in wanted))
+
+
+@lru_cache(_REMEMBERED)
+def decide(given: Conditions, test: Conditions) -> bool | None:
+    """Whether `test` is true wherever `given` is, or false; None where it may be either."""
+    if implies(given, test):
+        return True
+    return False if exclusive(given, test) or implies(given, negate(test)) else None
 
 
 def together(first: Conditions, second: Conditions) -> bool:
@@ -48,19 +56,26 @@ def together(first: Conditions, second: Conditions) -> bool:
     return (implies(first, second) or implies(second, first)) and not exclusive(first, second)
 
 
+@lru_cache(_REMEMBERED)
+def _contradictory(conditions: Conditions) -> bool:
+    return any(_refuted(term, conditions) for term in conditions)
+
+
+@lru_cache(_REMEMBERED)
+def _constants(given: Conditions) -> dict[int, int]:
+    """What each subject is said to equal."""
+    return {term.subject: term.equals for term in given if term.holds}
+
+
 def _refuted(term: Term, given: Conditions) -> bool:
     """Only looks one level into denials, which keeps the work linear in the number of terms."""
-    if term.denies:
-        return term.denies <= given
-    return any(
-        other.subject == term.subject
-        and not other.denies
-        and (other.holds != term.holds if other.equals == term.equals else other.holds and term.holds)
-        for other in given
-    )
+    subject, equals, holds, denies = term
+    if denies:
+        return denies <= given
+    return (subject, equals, not holds, ALWAYS) in given or (holds and _constants(given).get(subject, equals) != equals)
 
 
 def _follows(term: Term, given: Conditions) -> bool:
     if term.denies:
         return any(_refuted(denied, given) for denied in term.denies)
-    return not term.holds and _refuted(term._replace(holds=True), given)
+    return not term.holds and _constants(given).get(term.subject, term.equals) != term.equals

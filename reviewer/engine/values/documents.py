@@ -49,7 +49,7 @@ def _parse(parts: list[str | None]) -> Any:
         return json.loads("".join(as_json), strict=False)
     except ValueError:
         parsed = parse_yaml("".join(as_yaml))
-    if not isinstance(parsed, dict | list):
+    if not isinstance(parsed, (dict, list)):
         raise ValueError("plain text")
     return parsed
 

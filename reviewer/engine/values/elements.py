@@ -49,7 +49,7 @@ def entries(value: Value, site: Site | None = None) -> list[Entry]:
         return _either(data, *(entries(branch.via(trail), site) for branch in data.operands))
     if isinstance(data, Lazy) and (names := data.names()) is not None:
         return [Entry(Value(name), index(value, Value(name), site)) for name in names]
-    if isinstance(data, Unresolved | Lazy):
+    if isinstance(data, (Unresolved, Lazy)):
         key = shallow("key", (value,), "primitive")
         return [Entry(key, shallow("index", (value, key), not_null=False), not_empty(value), generic=True)]
     return []
@@ -111,7 +111,7 @@ def set_of(items: list[Value]) -> Value:
 
 def _set_order(item: Value) -> tuple[bool, float, str]:
     data = item.data
-    return item.text is None, data if isinstance(data, int | float) else 0, item.text or ""
+    return item.text is None, data if isinstance(data, (int, float)) else 0, item.text or ""
 
 
 def index(value: Value, key: Value, site: Site | None = None) -> Value:
@@ -121,7 +121,7 @@ def index(value: Value, key: Value, site: Site | None = None) -> Value:
         return spread(lambda option, k: index(option, k, site), value, key) or symbol("index", value, key)
     if isinstance(data, Invalid) or isinstance(key.data, Invalid):
         return INVALID
-    if not isinstance(data, Unresolved | Seq | Map | Lazy):
+    if not isinstance(data, (Unresolved, Seq, Map, Lazy)):
         return INVALID
     if isinstance(data, Partial) and not key.is_unknown:
         return _index_partial(value, data, key)

@@ -11,7 +11,7 @@ from reviewer.engine.modules.names import Name, split_reference
 from reviewer.engine.source import Span
 from reviewer.engine.syntax import tree
 from reviewer.engine.values import functions
-from reviewer.engine.values.conditions import ALWAYS, Conditions, exclusive, implies, negate
+from reviewer.engine.values.conditions import ALWAYS, Conditions, decide, negate
 from reviewer.engine.values.elements import collect, entries, index
 from reviewer.engine.values.knownness import unknown_in, unresolved
 from reviewer.engine.values.logic import conditional, negation, when_true
@@ -158,7 +158,7 @@ def _splat(subject: Value, step: tree.SplatStep, scope: Scope, site: Site) -> Va
                 assert isinstance(result.data, Unknown)
                 result.data.bounds = data.bounds
                 return result
-        elif isinstance(data, Seq | Partial) and data.kind != "map":
+        elif isinstance(data, (Seq, Partial)) and data.kind != "map":
             found = _within_budget(entries(value), scope)
             if found is None:
                 return unique_symbol()
@@ -232,7 +232,7 @@ def _for(expr: tree.For, scope: Scope) -> Value:
 
 def _loop(expr: tree.For, collection: Value, scope: Scope) -> Value:
     data = collection.data
-    if not isinstance(data, Unresolved | Collection | Lazy) or isinstance(data, Invalid):
+    if not isinstance(data, (Unresolved, Collection, Lazy)) or isinstance(data, Invalid):
         return INVALID
     _note_doubt(scope, collection)
     elements = _within_budget(entries(collection, scope.site(expr.collection)), scope)
@@ -265,7 +265,8 @@ def _decide(test: Value, scope: Scope) -> Conditions | None:
     if test.truth is not None:
         return ALWAYS if test.truth else None
     when = when_true(test)
-    return ALWAYS if implies(scope.given, when) else None if exclusive(scope.given, when) else when
+    decided = decide(scope.given, when)
+    return when if decided is None else ALWAYS if decided else None
 
 
 def _grouped(found: list[Entry]) -> list[Entry]:

@@ -155,7 +155,7 @@ class Body(Lazy):
             given = self.setting("input")
             if given.is_null:
                 return NULL
-            result.shape = "object" if isinstance(given.data, Map | Lazy) else shape_of(given) or "dynamic"
+            result.shape = "object" if isinstance(given.data, (Map, Lazy)) else shape_of(given) or "dynamic"
             result.bounds = bounds_of(given) if isinstance(given.data, Seq) and given.data.kind == "tuple" else None
         return Value(result)
 
@@ -237,7 +237,7 @@ def _members(argument: Argument, given: Conditions) -> Iterator[Argument]:
     for option, conditions in options(argument.value, given):
         conditions |= argument.conditions
         data = option.data
-        if isinstance(data, Seq | Partial) and data.kind != "map":
+        if isinstance(data, (Seq, Partial)) and data.kind != "map":
             found = entries(option)
             written = unwrap(argument.span) if isinstance(argument.span, Expr) else None
             spans = written.items if isinstance(written, TupleExpr) and data.kind == "tuple" else []

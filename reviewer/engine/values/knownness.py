@@ -39,7 +39,7 @@ def _search(candidates: Iterable[tuple[Value, Conditions]], memo: dict[object, F
         data = value.data
         if isinstance(data, Unknown):
             found = Found(value, conditions)
-        elif isinstance(data, Seq | Map | Choice | Partial | Lazy) and not value.is_constant:
+        elif isinstance(data, (Seq, Map, Choice, Partial, Lazy)) and not value.is_constant:
             if data not in memo:
                 memo[data] = None
                 memo[data] = _search(_inside(data), memo)

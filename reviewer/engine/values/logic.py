@@ -118,7 +118,7 @@ def shape_of(value: Value) -> Shape:
     data = value.data
     if isinstance(data, Unresolved):
         return data.shape
-    if isinstance(data, Seq | Map):
+    if isinstance(data, (Seq, Map)):
         return "collection"
     if isinstance(data, Lazy):
         return "object"
@@ -134,11 +134,11 @@ def bounds_of(value: Value) -> tuple[float, float] | None:
     data = value.data
     if isinstance(data, Unresolved):
         return data.bounds
-    if isinstance(data, Seq | Map):
+    if isinstance(data, (Seq, Map)):
         size = len(data.items)
         # Members of a set that aren't known may turn out to be equal.
         return (min(size, 1), size) if data.kind == "set" and not data.constant else (size, size)
-    if isinstance(data, Lazy | str | bool) or data is None:
+    if isinstance(data, (Lazy, str, bool)) or data is None:
         return None
     return data, data
 

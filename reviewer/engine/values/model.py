@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Literal, NamedTuple, TypeAlias
 
-from reviewer.engine.values.conditions import ALWAYS, Conditions, exclusive, implies, negate
+from reviewer.engine.values.conditions import ALWAYS, Conditions, decide, negate
 
 MAX_WEIGHT = 50_000
 """A collection with more than this in it, counted at every depth, becomes a symbol."""
@@ -45,9 +45,9 @@ class Value:
     def key(self) -> int:
         """Equal for values that are provably equal, known or not. Different keys prove nothing."""
         data = self.data
-        if isinstance(data, Unresolved | Collection | Lazy):
-            return data.key
-        return hash(data) if isinstance(data, str) else hash((repr(data), 0))
+        if isinstance(data, str):
+            return hash(data)
+        return hash((repr(data), 0)) if data is None or isinstance(data, (int, float)) else data.key
 
     @property
     def text(self) -> str | None:
@@ -55,7 +55,7 @@ class Value:
         data = self.data
         if isinstance(data, bool):
             return "true" if data else "false"
-        return data if isinstance(data, str) else str(data) if isinstance(data, int | float) else None
+        return data if isinstance(data, str) else str(data) if isinstance(data, (int, float)) else None
 
     @property
     def truth(self) -> bool | None:
@@ -66,7 +66,7 @@ class Value:
         data = self.data
         if isinstance(data, str) and len(data) < 20 and data.removeprefix("-").replace(".", "", 1).isdecimal():
             return float(data) if "." in data else int(data)
-        return data if isinstance(data, int | float) and not isinstance(data, bool) else None
+        return data if isinstance(data, (int, float)) and not isinstance(data, bool) else None
 
     @property
     def is_null(self) -> bool:
@@ -76,7 +76,7 @@ class Value:
     def is_constant(self) -> bool:
         """Known at every depth."""
         data = self.data
-        return data.constant if isinstance(data, Collection) else not isinstance(data, Unresolved | Lazy)
+        return data.constant if isinstance(data, Collection) else not isinstance(data, (Unresolved, Lazy))
 
     @property
     def is_unknown(self) -> bool:
@@ -160,7 +160,7 @@ class Collection:
             elif isinstance(data, str):
                 self.weight += 1 + len(data) // 64
             else:
-                self.constant &= not isinstance(data, Unresolved | Lazy)
+                self.constant &= not isinstance(data, (Unresolved, Lazy))
                 self.weight += data.weight if isinstance(data, Lazy) else 1
 
     @property
@@ -235,7 +235,7 @@ _serial = count()
 
 
 def key_of(operator: str, operands: Iterable[Value]) -> int:
-    return hash((operator, *(operand.key for operand in operands)))
+    return hash((operator, *[operand.key for operand in operands]))
 
 
 def symbol(operator: str, *operands: Value, shape: Shape = "") -> Value:
@@ -291,10 +291,8 @@ def narrow(value: Value, given: Conditions) -> Value:
     if not given or not isinstance(data, Choice):
         return value
     then, otherwise = data.operands
-    if implies(given, data.when):
-        return narrow(then.via(value.trail), given)
-    if exclusive(given, data.when) or implies(given, negate(data.when)):
-        return narrow(otherwise.via(value.trail), given)
+    if (decided := decide(given, data.when)) is not None:
+        return narrow((then if decided else otherwise).via(value.trail), given)
     if data.options > 2:
         first, second = narrow(then, given), narrow(otherwise, given)
         if first is not then or second is not otherwise:

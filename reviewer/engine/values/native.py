@@ -32,6 +32,6 @@ def from_python(data: object, kind: str = "tuple", text: Callable[[str], Value] 
             return mapping({str(name): convert(element) for name, element in item.items()})
         if isinstance(item, float) and item.is_integer():
             return Value(int(item))
-        return Value(item) if item is None or isinstance(item, int | float) else text(str(item))
+        return Value(item) if item is None or isinstance(item, (int, float)) else text(str(item))
 
     return convert(data)

@@ -122,7 +122,7 @@ def equals(left: Value, right: Value) -> Value:
         return _symbol_equals(left, left.data, right)
     if left.is_null or right.is_null:
         return Value(left.is_null and right.is_null)
-    if isinstance(left.data, Seq | Map | Lazy) or isinstance(right.data, Seq | Map | Lazy):
+    if isinstance(left.data, (Seq, Map, Lazy)) or isinstance(right.data, (Seq, Map, Lazy)):
         return _collections_equal(left, right)
     if shape_of(left) != shape_of(right) and left.text == right.text:
         # A conversion that we don't model, by a provider or a conditional, may have made them one type.
@@ -175,7 +175,7 @@ def _collections_equal(left: Value, right: Value) -> Value:
     first, second = left.data, right.data
     if {shape_of(left), shape_of(right)} & set(PRIMITIVE_SHAPES):
         return FALSE if is_not_null(left) and is_not_null(right) else symbol("==", left, right, shape="bool")
-    if isinstance(first, Seq | Map) and isinstance(second, Seq | Map):
+    if isinstance(first, (Seq, Map)) and isinstance(second, (Seq, Map)):
         sizes, others = bounds_of(left), bounds_of(right)
         if sizes and others and (sizes[1] < others[0] or others[1] < sizes[0]):
             return FALSE

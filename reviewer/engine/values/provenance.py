@@ -90,6 +90,7 @@ class Indexed:
 
 
 Step = Hop | Read | RemoteOutput | Impure
+_RECORDS = (Hop, Read, Indexed, Derived, RemoteOutput, Impure)
 
 
 def history(value: Value, through_arguments: bool = True) -> Iterator[Step]:
@@ -102,7 +103,7 @@ def history(value: Value, through_arguments: bool = True) -> Iterator[Step]:
 
 def operators_in(value: Value) -> set[str]:
     """The functions and operators that made a value, as far as they were recorded."""
-    return {step.operator for step in _past(value, True) if isinstance(step, Derived | Unresolved)}
+    return {step.operator for step in _past(value, True) if isinstance(step, (Derived, Unresolved))}
 
 
 def indexings_in(value: Value) -> Iterator[Indexed]:
@@ -125,7 +126,7 @@ def _past(value: Value, through_arguments: bool) -> Iterator[Step | Derived | In
                 break
         else:
             data = current.data
-            if isinstance(data, Unresolved | Seq | Map) and id(data) not in seen:
+            if isinstance(data, (Unresolved, Seq, Map)) and id(data) not in seen:
                 seen.add(id(data))
                 if isinstance(data, Unresolved):
                     yield data
@@ -162,5 +163,5 @@ def _latest_first(trail: Trail, seen: set[int]) -> Iterator[Step | Derived | Ind
             if id(current) not in seen:
                 seen.add(id(current))
                 pending += current
-        elif isinstance(current, Step | Derived | Indexed):
+        elif isinstance(current, _RECORDS):
             yield current

@@ -48,7 +48,7 @@ class Reading:
         self.defaults_used: set[Node] = set()
         self.cut_short = False
         """Some instances were left out of the lists."""
-        self.work = Work(check_time)
+        self.work = Work(check_time, len(graph.nodes))
         self.file_reads: list[FileRead] = []
         """Those in what has been evaluated so far."""
         self._frames = {graph.modules[0]: [Frame(self, graph.modules[0], None, None)]}

@@ -88,7 +88,7 @@ class Repetition(Generic[Copy]):
         """The instance for a key that isn't listed. It may be any of those that are."""
         if key.is_constant and all(entry.key.is_constant and entry.key.key != key.key for entry in self._entries):
             return INVALID
-        member = isinstance(self.value.data, Seq | Partial) and self.value.data.kind == "set"
+        member = isinstance(self.value.data, (Seq, Partial)) and self.value.data.kind == "set"
         value = key if self._counted or member else index(self.value, key)
         return Value(self._copy(("at", key.key), Entry(key, value)))
 

@@ -87,7 +87,7 @@ class Converter:
         return value
 
     def _object(self, value: Value, attributes: Expr) -> Value:
-        if not isinstance(attributes, ObjectExpr) or not isinstance(value.data, Map | Lazy):
+        if not isinstance(attributes, ObjectExpr) or not isinstance(value.data, (Map, Lazy)):
             return value
         items = {}
         for key, type_expr in attributes.items:

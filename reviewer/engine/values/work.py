@@ -5,14 +5,16 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 
-MAX_STEPS = 3_000_000
+BASE_STEPS = 300_000
+STEPS_PER_NODE = 100
 MAX_DEPTH = 700
 _FRAMES_PER_LEVEL = 14
 _STEPS_BETWEEN_CLOCKS = 5_000
 
 
 class Work:
-    def __init__(self, check_time: Callable[[], None]) -> None:
+    def __init__(self, check_time: Callable[[], None], nodes: int) -> None:
+        self.most_steps = BASE_STEPS + STEPS_PER_NODE * nodes
         self.check_time = check_time
         self.steps = 0
         self.depth = 0
@@ -26,5 +28,5 @@ class Work:
         if self.steps >= self._next_check:
             self._next_check = self.steps + _STEPS_BETWEEN_CLOCKS
             self.check_time()
-            self.exhausted = self.steps > MAX_STEPS
+            self.exhausted = self.steps > self.most_steps
         return not self.exhausted and self.depth < MAX_DEPTH

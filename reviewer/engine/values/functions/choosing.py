@@ -46,7 +46,7 @@ def length(site: Site, value: Value) -> Value:
     if data is None:
         return INVALID
     least = 1 if isinstance(data, str) or (isinstance(data, Unresolved) and data.prefix) else 0
-    bounds = (isinstance(data, Seq | Map | Unresolved) and bounds_of(value)) or (least, math.inf)
+    bounds = (isinstance(data, (Seq, Map, Unresolved)) and bounds_of(value)) or (least, math.inf)
     if bounds[0] == bounds[1]:
         return Value(int(bounds[0]))
     key = key_of("length", [value])
@@ -54,7 +54,7 @@ def length(site: Site, value: Value) -> Value:
     # The type of an object gives its length.
     if isinstance(data, Unknown) and data.shape != "object" and not hides_prefix(data):
         return Value(Unknown(key, "length", (value,), "number", True, bounds=bounds, cause=value))
-    if isinstance(data, Seq | Partial) and data.kind == "set" and (found := unknown_in(value)):
+    if isinstance(data, (Seq, Partial)) and data.kind == "set" and (found := unknown_in(value)):
         result = Value(Unknown(key, "length", (value,), "number", True, bounds=bounds, cause=found.value))
         # A set with a single member has a known length, and one that we see in outline may be such a set.
         return choice(found.conditions, result, vague) if isinstance(data, Seq) else vague
@@ -69,7 +69,7 @@ def lookup(site: Site, collection: Value, key: Value, default: Value = INVALID) 
     if isinstance(data, Map) and key.is_unknown:
         return shallow("lookup", (collection, key, default), not_null=False)
     found = index(collection, key, site)
-    certain = isinstance(data, Map | Lazy) and key.text is not None
+    certain = isinstance(data, (Map, Lazy)) and key.text is not None
     if not certain and not found.is_unknown and default is not INVALID:
         return symbol("lookup", found, default)
     return each_option(found, lambda option: default if isinstance(option.data, Invalid) else option)

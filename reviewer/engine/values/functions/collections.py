@@ -110,7 +110,7 @@ def flatten(site: Site, value: Value) -> Value:
                 yield _under(entry._replace(value=option), conditions, entry.generic)
                 continue
             for inner in (_under(found, conditions, entry.generic) for found in entries(option)):
-                yield from leaves(inner) if isinstance(data, Seq | Partial) else (inner,)
+                yield from leaves(inner) if isinstance(data, (Seq, Partial)) else (inner,)
 
     if value.is_unknown:
         return unknown("flatten", (value,), value, "collection")
@@ -237,7 +237,7 @@ def zip_map(site: Site, names: Value, items: Value) -> Value:
 @models("setproduct")
 def set_product(site: Site, *collections: Value) -> Value:
     columns = [entries(one) for one in collections]
-    sets = [one for one in collections if isinstance(one.data, Seq | Partial) and one.data.kind == "set"]
+    sets = [one for one in collections if isinstance(one.data, (Seq, Partial)) and one.data.kind == "set"]
     if math.prod(map(len, columns)) > MAX_WEIGHT // 10 or any(isinstance(one.data, Lazy) for one in collections):
         return symbol("setproduct", *collections, shape="collection")
     if any(one.is_unknown for one in collections) and all(columns):

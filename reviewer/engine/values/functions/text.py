@@ -48,7 +48,7 @@ def _formatted(layout: str, arguments: tuple[Value, ...]) -> list[Value] | None:
         if verb[3] not in ("s", "d", "v") or not 1 <= position <= len(arguments):
             return None
         argument = arguments[position - 1]
-        if argument.is_null or isinstance(argument.data, Collection | Lazy | Partial):
+        if argument.is_null or isinstance(argument.data, (Collection, Lazy, Partial)):
             return None
         if verb[1]:
             if verb[3] != "d" or not isinstance(argument.number, int):
