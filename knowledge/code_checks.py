@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import logging
+import re
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TypedDict
 
@@ -12,8 +13,8 @@ from django.utils.translation import gettext as _
 
 from knowledge.history.state import answer_key
 from knowledge.languages import content_language
-from knowledge.library import Fence, fences
 from knowledge.models import Answer, Article, Upstream
+from knowledge.snippets import Snippet, recommended
 
 logger = logging.getLogger(__name__)
 
@@ -55,10 +56,7 @@ def register(checker: Checker) -> None:
 
 def check_answer(markdown: str, language: str = "en", shipped: str = "") -> list[CodeWarning]:
     """Snippets that also stand in `shipped`, the built-in text, are tested with each release and are skipped."""
-    trusted = {fence.code for fence in fences(shipped)}
-    snippets = [snippet for snippet in _recommended(markdown) if any(f.code not in trusted for f in snippet)]
     lines = markdown.split("\n")
-    deadline = time.monotonic() + MAX_SECONDS
     return [
         CodeWarning(
             rule=problem.rule,
@@ -68,9 +66,7 @@ def check_answer(markdown: str, language: str = "en", shipped: str = "") -> list
             code=lines[min(line, len(lines)) - 1].strip()[:200],
             message=dict(problem.message),
         )
-        for snippet in snippets
-        if time.monotonic() < deadline
-        for problem, line in _problems(snippet)
+        for problem, line in _review(markdown, shipped)
     ]
 
 
@@ -99,32 +95,44 @@ def warnings_for(article: Article, language: str) -> list[str]:
     return [describe(warning, language) for answer in answers for warning in answer.code_warnings]
 
 
-def _recommended(markdown: str) -> list[list[Fence]]:
-    """Each fixed example with all its fences, and each excerpt by itself. A fence with no language may be HCL."""
-    snippets: dict[str | int, list[Fence]] = {}
-    for fence in fences(markdown):
-        if fence.info.kind != "failing" and (fence.info.language in ("hcl", "go", "") or fence.info.kind):
-            snippets.setdefault(fence.info.name if fence.info.kind else fence.line, []).append(fence)
-    return list(snippets.values())
-
-
-def _problems(snippet: list[Fence]) -> Iterable[tuple[Problem, int]]:
-    files: dict[str, str] = {}
-    origins: dict[str, list[int]] = {}
-    for fence in snippet:
-        if fence.info.file or fence.info.language in ("hcl", "go", ""):
-            path = fence.info.path
-            files[path] = files.get(path, "") + fence.code
-            origins.setdefault(path, []).extend(range(fence.line + 1, fence.line + 1 + fence.code.count("\n")))
-    for checker in checkers if files else ():
-        try:
-            problems = list(checker(files))
-        except Exception:
-            # The text is saved by now; a fault in the reviewer must not make it look lost.
-            logger.exception("Checking an article's code failed")
+def _review(markdown: str, shipped: str) -> Iterator[tuple[Problem, int]]:
+    """Each problem with its line in the Markdown."""
+    trusted = {code for snippet in recommended(shipped) for code in snippet.codes}
+    deadline = time.monotonic() + MAX_SECONDS
+    earlier: dict[str, tuple[str, set[str]]] = {}
+    for snippet in recommended(markdown):
+        if trusted.issuperset(snippet.codes) or time.monotonic() > deadline:
             continue
+        # Excerpts leave things out with "..."; only a fixed example promises to parse.
+        problems = [p for p in _run(snippet.files) if p.rule != "syntax-error" or snippet.is_example]
+        problems += [p for p in _carried_over(snippet, earlier) if p not in problems]
+        rules = {problem.rule for problem in problems}
+        earlier |= {address: (block, rules) for address, block in snippet.resources().items()}
         for problem in problems:
-            # Excerpts leave things out with "..."; only a fixed example promises to parse.
-            if problem.severity != "info" and (problem.rule != "syntax-error" or snippet[0].info.kind):
-                lines = origins.get(problem.file) or [snippet[0].line]
-                yield problem, lines[min(problem.line, len(lines)) - 1]
+            lines = snippet.origins.get(problem.file) or next(iter(snippet.origins.values()))
+            yield problem, lines[min(problem.line, len(lines)) - 1]
+
+
+def _carried_over(snippet: Snippet, earlier: dict[str, tuple[str, set[str]]]) -> list[Problem]:
+    """An excerpt often uses a resource that the answer last showed further up, and so repeats the fault found there.
+
+    The two may be alternatives that were never meant to be combined, so a fault that only arises by joining them
+    does not count.
+    """
+    code, own = snippet.files.get("main.tf", ""), snippet.resources()
+    names = set(re.findall(r"(?<![\w.-])[\w-]+\.[\w-]+", code)) - own.keys()
+    used = [(block, rules) for address, (block, rules) in earlier.items() if rules and address in names]
+    if snippet.is_example or not used:
+        return []
+    known = {rule for _block, rules in used for rule in rules} - {"syntax-error"}
+    problems = _run({"main.tf": code + "".join(block for block, _rules in used)})
+    return [problem for problem in problems if problem.rule in known and problem.line <= code.count("\n")]
+
+
+def _run(files: dict[str, str]) -> list[Problem]:
+    try:
+        return [problem for checker in checkers for problem in checker(files) if problem.severity != "info"]
+    except Exception:
+        # The text is saved by now; a fault in the reviewer must not make it look lost.
+        logger.exception("Checking an article's code failed")
+        return []

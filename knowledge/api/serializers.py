@@ -81,7 +81,7 @@ class ArticleSerializer(Credited):
     translation_behind = serializers.BooleanField(read_only=True)
     merged_into = serializers.CharField(read_only=True, allow_null=True)
     author = serializers.CharField(read_only=True, allow_null=True)
-    owner = serializers.SlugRelatedField("username", queryset=User.objects.all(), required=False, allow_null=True)
+    owner = serializers.CharField(required=False, allow_null=True, help_text="A user name.")
     verified_on = serializers.DateField(required=False, allow_null=True)
     updated_at = serializers.DateTimeField(read_only=True)
     warnings = WarningSerializer(
@@ -90,6 +90,12 @@ class ArticleSerializer(Credited):
 
     def get_fields(self) -> dict[str, serializers.Field[Any, Any, Any, Any]]:
         return {**super().get_fields(), "errors": Strings(required=False, help_text="Literal error texts.")}
+
+    def validate_owner(self, username: str | None) -> User | None:
+        owner = User.objects.filter(username=username).first()
+        if username and not owner:
+            raise serializers.ValidationError(_("No member has that user name."))
+        return owner
 
     def to_representation(self, article: Article) -> dict[str, Any]:
         text = article.text(self.context.get("language") or page_language())

@@ -67,3 +67,16 @@ def test_the_real_reviewer_is_registered(real_reviewer, editor, client_for, monk
     reply = client_for(editor).post("/preview/", {"text": f"Use this:\n\n```hcl\n{CYCLE}```", "check": "1"})
     assert "dependency-cycle" in reply.text
     assert code_checks.check_answer(f"```hcl failing\n{CYCLE}```\n```hcl\ndepends_on = [a.b]\n...\n```") == []
+
+
+def test_an_excerpt_that_repeats_a_fault_shown_further_up_is_warned_about(real_reviewer, monkeypatch):
+    monkeypatch.setattr(code_checks, "MAX_SECONDS", 600)
+    address = 'resource "azurerm_public_ip" "vpn" {{\n  allocation_method = "{}"\n}}\n'.format
+    gateway = 'resource "aws_customer_gateway" "peer" {\n  ip_address = azurerm_public_ip.vpn.ip_address\n}\n'
+
+    def lines(*snippets):
+        return [w["line"] for w in code_checks.check_answer("".join(f"```hcl\n{code}```\n" for code in snippets))]
+
+    assert lines(address("Dynamic") + gateway, gateway) == [6, 11]
+    assert lines(address("Dynamic") + gateway, address("Static"), gateway) == [6]
+    assert lines(gateway) == []
