@@ -97,6 +97,12 @@ FAULTS = {
         block("google_kms_crypto_key.k", 'name = "key"', "key_ring = google_kms_key_ring.r.id"),
         block("google_pubsub_topic.c", 'kms_key_name = "projects/p/locations/eu/keyRings/ring/cryptoKeys/key"'),
     ],
+    "project that is read from another block": [
+        block("provider.google", 'project = "a"'),
+        block("data.google_project.p"),
+        block("google_pubsub_topic.t", 'name = "t"'),
+        block("google_pubsub_subscription.c", 'topic = "t"', "project = data.google_project.p.project_id"),
+    ],
     "table in a view": [TABLE, view("SELECT 1 FROM `p.d.t`")],
     "resource id in any case": [SUBNET, block("azurerm_private_endpoint.c", f'subnet_id = "{SUBNET_ID % "v"}"')],
     "group in another location": [

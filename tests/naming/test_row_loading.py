@@ -2,7 +2,8 @@ import pytest
 
 from reviewer.engine.text import Text
 from reviewer.rules.naming.forms import match
-from reviewer.rules.naming.loading import NamingRowError, load_rows
+from reviewer.rules.naming.loading import load_rows
+from reviewer.rules.row_fields import RowFileError
 
 ROW = """
 [[naming]]
@@ -38,13 +39,14 @@ def test_a_file_saved_on_windows_gives_the_same_rows():
         (ROW.replace('"队列必须先存在"', '{ fr = "oui" }'), "`reason` must be a string, or a table"),
         (ROW + 'forms = "queues/*"', "holds {NAME} once"),
         (ROW + "scope = 3", "`scope` must be a string or a list of strings, not 3"),
-        (ROW + "when = { size = [1] }", "`when`: a condition is a table"),
+        (ROW + "when = { size = [1] }", "In `when`, a condition is a table"),
+        (ROW + "anywhere = true", "`anywhere` needs `forms`"),
         (ROW + 'retries = "yes"', "`retries` must be true or false"),
         ("[kind.acme_queue]\nforms = []", "[kind.acme_queue]: `name` is missing"),
     ],
 )
 def test_a_bad_row_is_refused_with_its_place_and_cause(text, complaint):
-    with pytest.raises(NamingRowError) as raised:
+    with pytest.raises(RowFileError) as raised:
         load_rows(text, "team.toml")
     assert complaint in raised.value.message.en
     assert raised.value.message.zh.startswith("team.toml")

@@ -48,7 +48,8 @@ def _races(finder: Finder, node: Node) -> Iterator[Race]:
         if spelling.row.reason:
             message = message.then(spelling.row.reason)
         place = node.place(message.then(advice(spelling)), spelling.mention.span)
-        fault = Fault(place, proof(spelling), key=overlaps.fault(ID, node, target), cure=cure_for(spelling))
+        key, settles = overlaps.fault(ID, node, target), overlaps.fault("missing-prerequisite", node, target)
+        fault = Fault(place, proof(spelling), key=key, settles=frozenset({settles}), cure=cure_for(spelling))
         yield Race(node, target, fault)
 
 

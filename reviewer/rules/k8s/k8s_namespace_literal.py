@@ -26,6 +26,7 @@ from reviewer.rules.rule import Fault, Rule
 NAMESPACES = ("kubernetes_namespace", "kubernetes_namespace_v1")
 RELEASE, MANIFEST, YAML = "helm_release", "kubernetes_manifest", "kubectl_manifest"
 ARGUMENTS = {RELEASE: "namespace", MANIFEST: "manifest.metadata.namespace", YAML: "override_namespace"}
+GENERAL_RULES = ("missing-dependency", "missing-prerequisite")
 
 RACES = Text(
     "{consumer} goes into the namespace that {creator} creates, but doesn't wait for it, "
@@ -120,7 +121,8 @@ def _fault(root: Root, spelling: Spelling) -> Fault:
     message = RACES.format(consumer=consumer.address, creator=creator.address)
     # A release that waits for the object cannot also come before it: the namespace needs a resource of its own.
     circular = root.waits_for(creator, consumer)
-    settled = (overlaps.fault("missing-dependency", consumer, node) for node in (creator, *root.upstream(creator)))
+    cured = (creator, *root.upstream(creator))
+    settled = (overlaps.fault(rule, consumer, node) for rule in GENERAL_RULES for node in cured)
     return Fault(
         consumer.place(message.then(OWN_RESOURCE if circular else advice(spelling)), spelling.mention.span),
         proof(spelling),

@@ -27,6 +27,8 @@ from reviewer.rules.naming.scope import effective, holes_agree, name_is_in_scope
 from reviewer.rules.naming.table import Table, is_type
 
 _BARE = Form(forms.NAME)
+# A block of these types that is called "default" nearly always adopts the one that is there from the start.
+_HAVE_A_DEFAULT = ("google_compute_network", "google_compute_subnetwork", "kubernetes_", "aws_ecs_cluster", "aws_db_")
 _SEPARATORS = frozenset("/:@.")
 
 
@@ -140,8 +142,8 @@ def names_of(instances: list[Instance], argument: str) -> dict[str, list[Named]]
     index: dict[str, list[Named]] = {}
     for instance in instances:
         for value, span, conditions in instance.members(argument):
-            # A block that is called "default" nearly always adopts one that the cloud has made already.
-            if (name := comparable(rendered(value), instance.type)) not in ("", "default"):
+            name = comparable(rendered(value), instance.type)
+            if name and not (name == "default" and instance.type.startswith(_HAVE_A_DEFAULT)):
                 index.setdefault(name, []).append(Named(instance, value, span, instance.conditions | conditions))
     return index
 

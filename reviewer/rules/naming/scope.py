@@ -7,7 +7,7 @@ from reviewer.engine.modules.names import Kind as BlockKind
 from reviewer.engine.schema import has_path, provider_of
 from reviewer.engine.values.conditions import Conditions
 from reviewer.engine.values.instances import Instance
-from reviewer.engine.values.model import NULL, Value, options
+from reviewer.engine.values.model import NULL, Symbol, Value, options
 from reviewer.engine.values.provenance import Hop, history, reads
 from reviewer.engine.values.strings import pieces
 from reviewer.rules.naming import forms
@@ -25,7 +25,7 @@ _USUAL_SCOPE = {
 }
 _FROM_PROVIDER = ("project", "region", "zone")
 # These tell where the provider itself is pointed.
-_OWN_IDENTITY = ("aws_caller_identity", "aws_region", "google_client_config", "google_project")
+_OWN_IDENTITY = ("aws_region", "google_client_config", "google_project")
 _OWN_ACCOUNT_NAMES = ("account_id", "aws_account_id", "current_account_id")
 
 
@@ -99,7 +99,7 @@ def _beside(mention: Mention, row: Row, argument: str) -> Value:
         names = [f"{row.argument.rpartition('.')[2]}_project", "project", "project_id"]
     for name in names:
         if name != row.argument and not (value := holder.get(name)).is_null:
-            return value
+            return _inherited(value, argument)
     return effective(consumer, argument)
 
 
@@ -107,12 +107,24 @@ def effective(instance: Instance, argument: str) -> Value:
     """An argument, or what the provider takes in its place."""
     value = instance.get(argument)
     if not value.is_null:
-        return value
+        return _inherited(value, argument)
     if argument == _NAMESPACE:
         return Value("default")
     inherits = argument in _FROM_PROVIDER and has_path(instance.type, (argument,), instance.node.kind is BlockKind.DATA)
     provider = instance.provider if inherits else None
     return provider.get(argument) if provider else NULL
+
+
+def _inherited(value: Value, argument: str) -> Value:
+    """`project = other.project`, where the other block sets none, is the project of that block's provider."""
+    if argument not in _FROM_PROVIDER or not isinstance(value.data, Symbol) or value.data.operator != "attribute":
+        return value
+    for read in reads(value, False):
+        is_own_project = read.instance.type == "google_project" and not read.instance.written()
+        if read.attribute == argument or (is_own_project and read.attribute == f"{argument}_id"):
+            provider = read.instance.provider
+            return provider.get(argument) if provider else NULL
+    return value
 
 
 def _fills(text: str, hole: str, mention: Mention, target: Instance) -> bool:
