@@ -299,3 +299,17 @@ def test_a_team_row():
     (fault,) = check(root_of(queue + block("acme_job.c", 'run { address = "queue://eu/mail" }')), table)
     assert "Jobs subscribe" in fault.place.message.en
     assert not list(check(root_of(queue + block("acme_job.c", 'run { address = "queue://us/mail" }')), table))
+
+
+def test_a_habit_of_spelling_names_is_one_finding():
+    pairs = (block(f"aws_s3_bucket.{n}", f'bucket = "{n}"') + versioning(f'"{n}"', name=n) for n in "abcdefg")
+    text = "".join(pairs)
+    (finding,) = findings_of(text, RULE)
+    assert "6 more places" in finding.place.message.en
+    assert races(cured(text, finding)) == []
+
+
+def test_of_two_objects_only_the_later_is_reported():
+    network = block("azurerm_virtual_network.v", 'name = "v"', "resource_group_name = azurerm_resource_group.g.name")
+    (finding,) = findings_of(block("azurerm_resource_group.g", 'name = "rg"') + network + SUBNET, RULE)
+    assert finding.related[0].address == "azurerm_virtual_network.v"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from reviewer.engine.findings import Place, Severity
+from reviewer.engine.findings import Severity
 from reviewer.engine.graph.nodes import Node
 from reviewer.engine.modules.names import Kind
 from reviewer.engine.root import Root
@@ -13,7 +13,7 @@ from reviewer.engine.values.conditions import together
 from reviewer.rules import cures, overlaps
 from reviewer.rules.naming.convention import family
 from reviewer.rules.naming.finder import Finder, Spelling
-from reviewer.rules.naming.reporting import proof
+from reviewer.rules.naming.reporting import Race, grouped, proof
 from reviewer.rules.naming.table import BUILT_IN, Table
 from reviewer.rules.rule import Fault, Rule
 
@@ -39,21 +39,26 @@ DEFER = Text("Add it to the data source's depends_on.", "请把它加入数据�
 
 def check(root: Root, table: Table = BUILT_IN) -> Iterator[Fault]:
     """`table` may hold a team's rows instead of ours."""
-    finder = Finder(root, table)
-    for node in root.nodes(Kind.DATA) if root.types() else ():
+    return grouped(root, _races(Finder(root, table)) if root.types() else ())
+
+
+def _races(finder: Finder) -> Iterator[Race]:
+    root = finder.root
+    for node in root.nodes(Kind.DATA):
         # A failed lookup in a `check` block is only a warning, and Terraform reads it again after the apply.
         if node.module.folder and node.name in node.module.folder.in_checks:
             continue
-        found = [spelling for meanings in finder.spellings(node, _exists) for spelling in _early(root, meanings)]
+        found = [spelling for meanings in finder.spellings(node, _exists) for spelling in _early(meanings)]
         if found:
-            yield _fault(root, max(found, key=_is_the_object))
+            spelling = max(found, key=_is_the_object)
+            yield Race(node, spelling.target.node, _fault(root, spelling))
 
 
 def _exists(target: Node) -> bool:
     return target.imported
 
 
-def _early(root: Root, meanings: list[Spelling]) -> list[Spelling]:
+def _early(meanings: list[Spelling]) -> list[Spelling]:
     data = meanings[0].consumer
     if data.deferral or any(_exists(spelling.target.node) for spelling in meanings):
         return []
@@ -70,14 +75,13 @@ def _fault(root: Root, spelling: Spelling) -> Fault:
     data, target, row = spelling.consumer.node, spelling.target.node, spelling.row
     itself = _is_the_object(spelling)
     message = (LOOKS_UP if itself else LOOKS_IN).format(data=data.address, target=target.address, argument=row.argument)
-    related: list[Place] = proof(spelling)
     if root.waits_for(data, target):
         message = message.then(EDGE)
     elif row.reason:
         message = message.then(row.reason)
     return Fault(
         data.place(message.then(USE_RESOURCE if itself else DEFER), spelling.mention.span),
-        related,
+        proof(spelling),
         # Some lookups give an empty result instead of failing, and only a table tells us that this one fails.
         severity=None if itself and not row.guessed else Severity.WARNING,
         key=overlaps.fault(ID, data),

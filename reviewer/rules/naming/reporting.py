@@ -14,6 +14,7 @@ from reviewer.engine.graph.nodes import Node
 from reviewer.engine.modules.names import Kind
 from reviewer.engine.root import Root
 from reviewer.engine.text import Text
+from reviewer.engine.values.model import Value
 from reviewer.engine.values.provenance import Hop, history
 from reviewer.rules import cures
 from reviewer.rules.naming.finder import Spelling
@@ -22,22 +23,21 @@ from reviewer.rules.rule import Fault
 MAX_HOPS = 4
 MAX_SEPARATE = 3
 """More blocks than this that race one object are one finding."""
+MAX_OBJECTS = 5
+"""To spell the names of more objects of one type than this is a habit, as in generated code, and one finding."""
 
 _CREATED = Text("created here with the same name", "在此处以相同名称创建")
-_PASSES = Text(
-    "the name comes through {name}, which carries no dependency on it",
-    "名称经由 {name} 传入，而它并不带有对该对象的依赖",
-)
+_PASSES = Text("the name comes through {name}", "名称经由 {name} 传入")
 _CALLED = Text("called here", "在此处调用")
 _REFER = Text("Refer to {reference} instead.", "请改为引用 {reference}。")
 _WAIT = Text("Add it to depends_on.", "请把它加入 depends_on。")
 _PASS_ON = Text(
     "Pass on the resource's own attribute instead of the spelled name.", "请传递该资源自身的属性，而不是直接写名称。"
 )
-_MORE = Text("{count} more blocks name it in the same way.", "另有 {count} 个块以同样的方式使用该名称。")
-_ONE_MORE = Text("One more block names it in the same way.", "另有 1 个块以同样的方式使用该名称。")
+_MORE = Text("{count} more places have the same fault.", "另有 {count} 处存在同样的问题。")
+_ONE_MORE = Text("One more place has the same fault.", "另有 1 处存在同样的问题。")
 _ALSO = Text("also names {target} without waiting for it", "同样写了 {target} 的名称，却没有等待它")
-_ALL = Text("Make every block that names {target} wait for it.", "让所有使用 {target} 名称的块都等待它。")
+_ALL = Text("Make each block wait for the object that it names.", "让每个块都等待它所指的对象。")
 
 
 class Race(NamedTuple):
@@ -50,10 +50,17 @@ class Race(NamedTuple):
 
 def proof(spelling: Spelling) -> list[Place]:
     """The object, then the way by which its name reaches the consumer."""
-    hops = islice((step for step in history(spelling.mention.value) if isinstance(step, Hop)), MAX_HOPS)
-    way = [hop.target.place(_PASSES.format(name=hop.target.address)) for hop in hops if hop.target.declaration]
+    hops = _hops(spelling.mention.value)
+    if not spelling.bare:
+        # The rest of a longer string has sources of its own, such as the project.
+        hops = [node for node in hops if node in _hops(spelling.named.name)]
+    way = [node.place(_PASSES.format(name=node.address)) for node in hops[:MAX_HOPS] if node.declaration]
     calls = [call.place(_CALLED) for call in islice(spelling.consumer.node.module.calls(), 1)]
     return [spelling.target.place(_CREATED, spelling.named.span), *reversed(way), *calls]
+
+
+def _hops(value: Value) -> list[Node]:
+    return [step.target for step in history(value) if isinstance(step, Hop)]
 
 
 def advice(spelling: Spelling) -> Text:
@@ -66,10 +73,8 @@ def advice(spelling: Spelling) -> Text:
 def cure_for(spelling: Spelling) -> Cure | None:
     """The reference, where it has the same value whatever the variables are. Otherwise `depends_on`."""
     mention, named = spelling.mention, spelling.named
-    steps = (step for value in (mention.value, named.name) for step in history(value))
-    by_chance = mention.span.source != named.span.source and any(
-        isinstance(step, Hop) and step.target.kind is Kind.VARIABLE for step in steps
-    )
+    from_variables = any(node.kind is Kind.VARIABLE for node in _hops(mention.value) + _hops(named.name))
+    by_chance = from_variables and mention.span.source != named.span.source
     if spelling.bare and mention.whole and not by_chance and named.conditions == spelling.target.conditions:
         return cures.use_reference(mention.span, spelling.consumer, spelling.target, spelling.attribute)
     return cures.wait_for(spelling.consumer.node, [spelling.target.node])
@@ -77,42 +82,62 @@ def cure_for(spelling: Spelling) -> Cure | None:
 
 def grouped(root: Root, races: Iterable[Race]) -> Iterator[Fault]:
     """One cause is one finding: a block that is after another racing block, or a crowd, becomes related places."""
-    by_consumer: dict[Node, dict[Node, Fault]] = defaultdict(dict)
+    by_type: dict[str, dict[Node, list[Race]]] = defaultdict(lambda: defaultdict(list))
+    for race in sorted(_distinct(root, races), key=lambda race: (race.fault.place.file, race.fault.place.line)):
+        by_type[race.target.type][race.target].append(race)
+    for by_target in by_type.values():
+        if len(by_target) > MAX_OBJECTS:
+            yield _merged([race for found in by_target.values() for race in found], [])
+        else:
+            yield from (fault for found in by_target.values() for fault in _for_one_object(root, found))
+
+
+def _distinct(root: Root, races: Iterable[Race]) -> Iterator[Race]:
+    by_consumer: dict[Node, dict[Node, Race]] = defaultdict(dict)
     for race in races:
-        by_consumer[race.consumer].setdefault(race.target, race.fault)
-    by_target: dict[Node, dict[Node, Fault]] = defaultdict(dict)
-    for consumer, by_object in by_consumer.items():
-        for target, fault in by_object.items():
+        by_consumer[race.consumer].setdefault(race.target, race)
+    for by_target in by_consumer.values():
+        for target, race in by_target.items():
             # To wait for the later of two objects cures both races.
-            if not any(root.waits_for(other, target) and not root.waits_for(target, other) for other in by_object):
-                by_target[target][consumer] = fault
-    for target, faults in by_target.items():
-        nodes = sorted(faults, key=lambda node: (faults[node].place.file, faults[node].place.line))
-        first = [node for node in nodes if faults.keys().isdisjoint(root.upstream(node))] or nodes
-        groups = [first] if len(first) > MAX_SEPARATE else [[node] for node in first]
-        left = [node for node in nodes if node not in first]
-        for group in groups:
-            after = [node for node in left if len(groups) == 1 or root.waits_for(node, group[0])]
-            left = [node for node in left if node not in after]
-            yield _merged(target, [faults[node] for node in group], [faults[node] for node in after])
+            if not any(root.waits_for(other, target) and not root.waits_for(target, other) for other in by_target):
+                yield race
 
 
-def _merged(target: Node, leading: list[Fault], following: list[Fault]) -> Fault:
-    fault, *others = (*leading, *following)
+def _for_one_object(root: Root, races: list[Race]) -> Iterator[Fault]:
+    racing = {race.consumer for race in races}
+    leaders = {node for node in racing if racing.isdisjoint(root.upstream(node))} or racing
+    first = [race for race in races if race.consumer in leaders]
+    left = [race for race in races if race.consumer not in leaders]
+    if len(first) > MAX_SEPARATE:
+        yield _merged(first, left)
+        return
+    for leader in first:
+        yield _merged([leader], [race for race in left if root.waits_for(race.consumer, leader.consumer)])
+        left = [race for race in left if not root.waits_for(race.consumer, leader.consumer)]
+
+
+def _merged(leading: list[Race], following: list[Race]) -> Fault:
+    """To cure the leading blocks cures those that follow them."""
+    first, *others = (*leading, *following)
+    fault = first.fault
     if not others:
         return fault
     count = _MORE.format(count=len(others)) if len(others) > 1 else _ONE_MORE
-    also = [replace(other.place, message=_ALSO.format(target=target.address)) for other in others]
-    cure = fault.cure
-    found = [one.cure for one in leading if one.cure]
-    if len(leading) > 1:
-        edits = dict.fromkeys(edit for one in found for edit in one.edits)
-        risk = next((one.risk for one in found if one.risk), None)
-        cure = cures.cure(_ALL.format(target=target.address), edits, risk) if len(found) == len(leading) else None
+    also = [replace(race.fault.place, message=_ALSO.format(target=race.target.address)) for race in others]
     return replace(
         fault,
         place=replace(fault.place, message=fault.place.message.then(count)),
         related=[*fault.related, *also],
-        settles=fault.settles.union(*(other.settles for other in others)),
-        cure=cure,
+        severity=fault.severity if all(race.fault.severity for race in others) else None,
+        settles=fault.settles.union(*(race.fault.settles for race in others)),
+        cure=_joint_cure(leading) if len(leading) > 1 else fault.cure,
     )
+
+
+def _joint_cure(races: list[Race]) -> Cure | None:
+    found = [race.fault.cure for race in races if race.fault.cure]
+    edits = dict.fromkeys(edit for cure in found for edit in cure.edits)
+    # Two new `depends_on` in one block would clash.
+    if len(found) < len(races) or len({(edit.file, edit.start) for edit in edits}) < len(edits):
+        return None
+    return cures.cure(_ALL, edits, next((cure.risk for cure in found if cure.risk), None))
