@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from knowledge.search.lookup import Frequencies
 from knowledge.search.query import Query
-from knowledge.search.text.tokens import Kind
+from knowledge.search.text.tokens import SIZES, Kind
 
 WORTH = {
     Kind.WORD: 1.0,
@@ -49,17 +49,16 @@ class _Atom:
         return max(earned) * (1 - OVERLAP) + sum(earned) * OVERLAP if earned else 0.0
 
     def importance(self) -> float:
-        """A word that no article has is as telling as a word can be: it tells that the query is about something else."""
+        """A word that no article has counts in full: it tells that the query is about something else."""
         words = (reading.idf for reading in self.readings if reading.kind not in (Kind.CHARACTER, Kind.WORD_PAIR))
         unknown = 0.7 if self.readings else 1.0
         return self.size * self.emphasis * (0.1 + min(words, default=unknown))
 
-    def coverage(self, weights: Weights, character_share: float) -> float:
+    def coverage(self, weights: Weights) -> float:
         """A passing mention covers less than a word of the title, and a lone character less than a word."""
         return max(
             (
-                min(1.0, 0.4 + 1.5 * weights[reading.term])
-                * (character_share if reading.kind is Kind.CHARACTER else 1.0)
+                min(1.0, 0.4 + 1.5 * weights[reading.term]) * (0.3 if reading.kind is Kind.CHARACTER else 1.0)
                 for reading in self.readings
                 if reading.term in weights
             ),
@@ -77,15 +76,15 @@ class Atoms:
     def __init__(self, query: Query, frequencies: Frequencies) -> None:
         by_start: dict[int, _Atom] = {}
         seen: set[str] = set()
-        starts = sorted({token.start for token in query.tokens if token.kind.size})
-        for token, emphasis in sorted(query.tokens.items(), key=lambda item: (not item[0].kind.size, -item[1])):
+        starts = sorted({token.start for token in query.tokens if SIZES[token.kind]})
+        for token, emphasis in sorted(query.tokens.items(), key=lambda item: (not SIZES[item[0].kind], -item[1])):
             if token.term in seen:
                 continue
             seen.add(token.term)
             inside = starts[bisect_left(starts, token.start) : bisect_left(starts, token.end)]
-            if token.kind.size or not any(start in by_start for start in inside):
+            if SIZES[token.kind] or not any(start in by_start for start in inside):
                 inside = [token.start]
-                by_start.setdefault(token.start, _Atom(token.kind.size or 1.0, emphasis))
+                by_start.setdefault(token.start, _Atom(SIZES[token.kind] or 1.0, emphasis))
             if frequencies[token.term]:
                 spanned = [by_start[start] for start in inside if start in by_start]
                 idf, size = frequencies.idf(token.term), sum(atom.size for atom in spanned)
@@ -94,7 +93,6 @@ class Atoms:
                     atom.readings.append(_Reading(token.term, token.kind, idf, value))
         everything = sorted(by_start.values(), key=lambda atom: -sum(reading.value for reading in atom.readings))
         self._atoms = everything[:MOST_ATOMS]
-        self._character_share = 1.0 if len(everything) == 1 else 0.3
         self._importance = [atom.importance() for atom in self._atoms]
         self.values: dict[str, float] = defaultdict(float)
         """What each term that some article has is worth."""
@@ -106,8 +104,5 @@ class Atoms:
         return sum(atom.score(weights) for atom in self._atoms)
 
     def coverage(self, weights: Weights) -> float:
-        covered = (
-            atom.coverage(weights, self._character_share) * share
-            for atom, share in zip(self._atoms, self._importance, strict=True)
-        )
+        covered = (atom.coverage(weights) * share for atom, share in zip(self._atoms, self._importance, strict=True))
         return sum(covered) / sum(self._importance)

@@ -12,7 +12,7 @@ from knowledge.search.models import Entry, Shelf
 from knowledge.search.text.folding import fold
 from knowledge.search.text.messages import Signature, signatures
 from knowledge.search.text.passages import passages
-from knowledge.search.text.tokens import Kind, tokenize
+from knowledge.search.text.tokens import SIZES, Kind, tokenize
 from knowledge.search.vector import FULL_WEIGHT, Vector
 
 EVERY_ARTICLE = "#all"
@@ -123,7 +123,7 @@ def _weights(fields: dict[Field, list[str]]) -> dict[str, int]:
     frequencies: dict[str, float] = defaultdict(float)
     for field, texts in fields.items():
         tokens = tokenize(";".join(texts))
-        length = sum(token.kind.size for token in tokens)
+        length = sum(SIZES[token.kind] for token in tokens)
         share = field.boost / (1 - B + B * max(length / field.usual_length, 0.5))
         counts = Counter(token.term for token in tokens if field.phrases or token.kind is not Kind.WORD_PAIR)
         for term, count in counts.items():

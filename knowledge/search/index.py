@@ -6,7 +6,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from django.db import connection, transaction
@@ -37,12 +37,23 @@ def rebuild() -> int:
     with connection.cursor() as cursor:
         for model in (Posting, Term, Word, Entry):
             cursor.execute(f"DELETE FROM {model._meta.db_table}")
-    articles = Article.objects.order_by("pk").prefetch_related("translations", "tags", "answers").iterator(500)
+    IndexState.objects.update(version=_version())
+    return add_missing()
+
+
+@transaction.atomic
+def add_missing() -> int:
+    """Index the articles that have no entry, such as those loaded in bulk, and return how many there were."""
+    _lock()
+    missing = iter(
+        list(Article.objects.exclude(pk__in=Entry.objects.values("pk")).order_by("pk").values_list("pk", flat=True))
+    )
     count = 0
-    while entries := [entry_for(article) for article in islice(articles, 500)]:
+    while batch := list(islice(missing, 500)):
+        articles = Article.objects.filter(pk__in=batch).prefetch_related("translations", "tags", "answers")
+        entries = [entry_for(article) for article in articles]
         _replace(old=[], new=entries)
         count += len(Entry.objects.bulk_create(entries))
-    IndexState.objects.update(version=_version())
     return count
 
 
@@ -58,9 +69,10 @@ def on_entry_deleted(instance: Entry, **_: Any) -> None:
 def on_migrated(**_: Any) -> None:
     if IndexState._meta.db_table not in connection.introspection.table_names():
         return
-    outdated = IndexState.objects.exclude(version=_version()).exists()
-    if outdated or Entry.objects.count() != Article.objects.count():
+    if IndexState.objects.exclude(version=_version()).exists():
         rebuild()
+    elif Entry.objects.count() != Article.objects.count():
+        add_missing()
 
 
 @cache
@@ -75,9 +87,10 @@ def _lock() -> None:
 def _replace(old: Sequence[Entry], new: Sequence[Entry]) -> None:
     """Write only the difference, so that a small edit touches few rows."""
     before, after = _postings(old), _postings(new)
-    _delete(Posting, ("term", "weight", "entry"), before - after)
-    _insert(Posting, ("term", "weight", "entry"), after - before)
-    _count(Term, ("term",), [row[:1] for row in before - after], [row[:1] for row in after - before])
+    removed, added = before - after, after - before
+    _delete(Posting, ("term", "weight", "entry"), removed)
+    _insert(Posting, ("term", "weight", "entry"), added)
+    _count(Term, ("term",), [row[:1] for row in removed], [row[:1] for row in added])
     _count(Word, ("shelf", "text"), _words(old), _words(new))
 
 
@@ -112,7 +125,7 @@ def _insert(model: type[Model], columns: tuple[str, ...], rows: Iterable[Row], o
             cursor.execute(
                 f"INSERT INTO {model._meta.db_table} ({', '.join(columns)}) "
                 f"VALUES {', '.join([placeholder] * len(batch))} {on_conflict}",
-                [value for row in batch for value in row],
+                list(chain.from_iterable(batch)),
             )
 
 

@@ -10,12 +10,14 @@ from knowledge.search.lookup import Candidate, Frequencies, Scope, candidates
 from knowledge.search.query import Query
 from knowledge.search.text.glossary import glossary
 from knowledge.search.text.messages import Signature
-from knowledge.search.text.tokens import Kind
+from knowledge.search.text.tokens import SIZES, Kind
 from knowledge.search.vector import FULL_WEIGHT, term_key
 
 SHORTLIST = 25
 WORDING_BONUS = 0.5
 """For sharing words with one line (the title, a symptom) and not just with the article as a whole."""
+LITERAL_BONUS = 1.4
+"""A factor, for having every word of the query."""
 ERROR_BONUS = 2.5
 """For listing the pasted error, as a multiple of the best score."""
 TAIL = 0.3
@@ -42,6 +44,8 @@ class Ranked:
     matched: dict[str, float]
     """The query's terms that it has, and what each is worth."""
     coverage: float
+    literal: bool
+    """It has every word of the query, if only in passing."""
     quoted: float = 0.0
     other_subject: bool = False
     """It lists this error, but for another resource type or argument."""
@@ -49,25 +53,28 @@ class Ranked:
     @property
     def explains(self) -> bool:
         """Whether it is about the pasted error, and not merely near it."""
-        return self.quoted >= QUOTED_TO_EXPLAIN or (self.coverage >= COVERAGE_TO_EXPLAIN and not self.other_subject)
+        is_covered = self.literal or self.coverage >= COVERAGE_TO_EXPLAIN
+        return self.quoted >= QUOTED_TO_EXPLAIN or (is_covered and not self.other_subject)
 
 
 def rank(query: Query, scope: Scope, besides: int | None = None) -> list[Ranked]:
     frequencies = Frequencies(query.terms, scope)
     atoms = Atoms(query, frequencies)
+    literal_terms = {token.term for token in query.tokens if SIZES[token.kind] or token.kind is Kind.CHARACTER_PAIR}
     keys = {term: term_key(term) for term in atoms.values}
-    scored: list[tuple[float, Candidate, Weights]] = []
+    scored: list[tuple[float, Candidate, Weights, bool]] = []
     for candidate in candidates(atoms.values, frequencies, scope):
         weights = {term: w / FULL_WEIGHT for term, key in keys.items() if (w := candidate.vector.weight(key))}
         if weights and candidate.pk != besides:
-            scored.append((atoms.score(weights), candidate, weights))
+            literal = bool(literal_terms) and literal_terms <= weights.keys()
+            scored.append((atoms.score(weights) * (LITERAL_BONUS if literal else 1), candidate, weights, literal))
     scored.sort(key=lambda row: (-row[0], row[1].pk))
     ranked: list[tuple[Ranked, Candidate]] = []
     # An error's article may score low at first: `Cycle` is one word among many addresses.
-    for score, candidate, weights in scored[: None if query.is_error else SHORTLIST]:
+    for score, candidate, weights, literal in scored[: None if query.is_error else SHORTLIST]:
         matched = {term: atoms.values[term] for term in weights}
         score += WORDING_BONUS * max((_shared_worth(line, matched) for line in candidate.lines["wordings"]), default=0)
-        ranked.append((Ranked(candidate.pk, score, matched, atoms.coverage(weights)), candidate))
+        ranked.append((Ranked(candidate.pk, score, matched, atoms.coverage(weights), literal), candidate))
     _reward_listed_errors(ranked, query, scope)
     return _fitting(sorted((one for one, _ in ranked), key=lambda one: (-one.score, one.pk)), query)
 
@@ -115,8 +122,10 @@ def _fitting(ranked: list[Ranked], query: Query) -> list[Ranked]:
     )
 
     def fits(one: Ranked, strictness: float) -> bool:
-        if one.quoted >= QUOTED_TO_EXPLAIN or one.other_subject:
-            return one.quoted >= QUOTED_TO_EXPLAIN
+        if one.literal or one.quoted >= QUOTED_TO_EXPLAIN:
+            return True
+        if one.other_subject:
+            return False
         if query.is_error:
             needed = NEAR_ERROR if in_trade else COVERAGE_TO_EXPLAIN
             return max(one.quoted, one.coverage) >= needed * strictness
@@ -124,7 +133,7 @@ def _fitting(ranked: list[Ranked], query: Query) -> list[Ranked]:
         return one.coverage >= (LEAST_COVERAGE if is_telling else GOOD_COVERAGE) * strictness
 
     if not any(fits(one, query.strictness) for one in ranked[:5] if one.score >= ranked[0].score / 2):
-        return []
+        return [one for one in ranked if one.literal]
     # Once the query is known to be on a topic that the articles cover, its runners-up need less.
     fitting = [one for one in ranked if fits(one, query.strictness * 0.6)]
-    return [one for one in fitting if one.score >= TAIL * query.strictness * fitting[0].score]
+    return [one for one in fitting if one.literal or one.score >= TAIL * query.strictness * fitting[0].score]

@@ -52,7 +52,8 @@ def _slips(word: str) -> set[str]:
             if len(word) >= 7 or _confusable(head[-1], tail[0]):
                 found.add(head + tail[1:])
             letters = (letter for letter in ascii_lowercase if len(word) >= 8 or _confusable(letter, tail[0]))
-            found.update(head + letter + tail[1:] for letter in letters)
+            if tail[1:]:  # Another last letter makes another word: `printer` is not `printed`.
+                found.update(head + letter + tail[1:] for letter in letters)
     return found
 
 

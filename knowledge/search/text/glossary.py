@@ -42,10 +42,13 @@ class Glossary:
         said_until: dict[str, int] = {}
         for start, unit in enumerate(units):
             phrase: Phrase = (unit,)
+            if phrase not in self._beginnings:
+                continue
             longest: dict[str, int] = {}
             while phrase in self._beginnings:
                 end = start + len(phrase)
-                longest.update(dict.fromkeys(self._concepts.get(phrase, ()), end))
+                for concept in self._concepts.get(phrase, ()):
+                    longest[concept] = end
                 if end == len(units):
                     break
                 phrase += (units[end],)

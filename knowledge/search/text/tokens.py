@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from enum import IntEnum, auto
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -35,10 +36,9 @@ class Kind(IntEnum):
     CONCEPT = auto()
     """A line of the glossary."""
 
-    @property
-    def size(self) -> float:
-        """How many words a token adds to the length of a text. The kinds that overlap others add none."""
-        return 1.0 if self is Kind.WORD else 0.5 if self is Kind.CHARACTER else 0.0
+
+SIZES = dict.fromkeys(Kind, 0.0) | {Kind.WORD: 1.0, Kind.CHARACTER: 0.5}
+"""How many words a token adds to the length of a text. The kinds that overlap others add none."""
 
 
 class Token(NamedTuple):
@@ -48,13 +48,8 @@ class Token(NamedTuple):
     end: int
 
 
-class _Unit(NamedTuple):
-    """A word or a Chinese character. Filler has no kind, and counts only inside the glossary's phrases."""
-
-    term: str
-    kind: Kind | None
-    start: int
-    end: int
+_Unit = tuple[str, Kind | None, int, int]
+"""A word or a Chinese character, laid out like a Token. Filler has no kind, and counts only in the glossary."""
 
 
 def tokenize(text: str) -> list[Token]:
@@ -66,13 +61,12 @@ def tokenize(text: str) -> list[Token]:
         if characters:
             clause += _characters(characters, at)
         elif word and len(word) <= LONGEST_WORD:
-            pieces = parts(word)
-            for piece, offset in pieces:
-                kind = None if piece in STOP_WORDS else Kind.WORD
-                clause.append(_Unit(stem(piece), kind, at + offset, at + offset + len(piece)))
-            if len(pieces) > 1:
-                tokens.append(Token(stem(word.lower().replace("_", "")), Kind.IDENTIFIER, at, run.end()))
-        else:
+            pieces, identifier = _word(word)
+            for term, kind, start, end in pieces:
+                clause.append((term, kind, at + start, at + end))
+            if identifier:
+                tokens.append(Token(identifier, Kind.IDENTIFIER, at, run.end()))
+        elif clause:
             tokens += _clause_tokens(clause)
             clause = []
     return tokens + _clause_tokens(clause)
@@ -82,10 +76,19 @@ def is_chinese(text: str) -> bool:
     return re.search(f"[{HAN}]", text) is not None
 
 
+@lru_cache(maxsize=20_000)
+def _word(word: str) -> tuple[list[_Unit], str]:
+    """Its parts, and its term as an identifier if it has several."""
+    pieces: list[_Unit] = [
+        (stem(piece), None if piece in STOP_WORDS else Kind.WORD, at, at + len(piece)) for piece, at in parts(word)
+    ]
+    return pieces, stem(word.lower().replace("_", "")) if len(pieces) > 1 else ""
+
+
 def _characters(run: str, at: int) -> list[_Unit]:
     masked = _CHINESE_FILLER.sub(lambda filler: " " * len(filler[0]), run)
     return [
-        _Unit(character, None if masked[index] == " " else Kind.CHARACTER, at + index, at + index + 1)
+        (character, None if masked[index] == " " else Kind.CHARACTER, at + index, at + index + 1)
         for index, character in enumerate(run)
     ]
 
@@ -93,11 +96,11 @@ def _characters(run: str, at: int) -> list[_Unit]:
 def _clause_tokens(clause: list[_Unit]) -> list[Token]:
     singles = [Token(term, kind, start, end) for term, kind, start, end in clause if kind]
     tokens = list(singles)
-    for first, second in pairwise(singles):
-        if first.kind is second.kind is Kind.WORD:
-            tokens.append(Token(f"{first.term} {second.term}", Kind.WORD_PAIR, first.start, second.end))
-        elif first.kind is second.kind and first.end == second.start:
-            tokens.append(Token(first.term + second.term, Kind.CHARACTER_PAIR, first.start, second.end))
-    for concept, start, end in glossary().concepts([unit.term for unit in clause]):
-        tokens.append(Token(concept, Kind.CONCEPT, clause[start].start, clause[end - 1].end))
+    for (term, kind, start, end), (next_term, next_kind, next_start, next_end) in pairwise(singles):
+        if kind is next_kind is Kind.WORD:
+            tokens.append(Token(f"{term} {next_term}", Kind.WORD_PAIR, start, next_end))
+        elif kind is next_kind and end == next_start:
+            tokens.append(Token(term + next_term, Kind.CHARACTER_PAIR, start, next_end))
+    for concept, start, end in glossary().concepts([unit[0] for unit in clause]):
+        tokens.append(Token(concept, Kind.CONCEPT, clause[start][2], clause[end - 1][3]))
     return tokens

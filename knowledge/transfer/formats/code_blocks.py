@@ -89,7 +89,7 @@ def _is_prose(line: str) -> bool:
 
 
 def _end(lines: list[str], start: int, language: str) -> int:
-    end, depth = start, 0
+    end, depth, is_script = start, 0, lines[start].startswith("#!")
     while True:
         line = lines[end]
         if language in ("hcl", "go", "json"):
@@ -97,7 +97,9 @@ def _end(lines: list[str], start: int, language: str) -> int:
             depth += sum(map(bare.count, "{[(")) - sum(map(bare.count, "}])"))
         end = _past_literal(lines, end, language) + 1
         following = next((at for at in range(end, len(lines)) if lines[at].strip()), None)
-        if following is None or not _continues(lines, following, language, depth > 0, adjacent=following == end):
+        if following is None or not _continues(
+            lines, following, language, is_script or depth > 0, adjacent=following == end
+        ):
             return end
         end = following
 

@@ -89,7 +89,7 @@ def _labels(front: FrontMatter) -> dict[str, Any]:
     labels: dict[str, Any] = {name: front.items(name) for name in ("errors", "symptoms", "also_asked") if name in front}
     for field, names in {"tags": ("tags", "categories", "keywords"), "rules": ("rules",)}.items():
         if any(name in front for name in names):
-            labels[field] = [item.strip() for name in names for item in re.split("[,，、]", front.text(name))]
+            labels[field] = re.findall(r"[^\s,，、][^,，、]*", ",".join(map(front.text, names)))
     if verified := front.time("verified", "verified_on"):
         labels["verified_on"] = verified.date()
     return labels

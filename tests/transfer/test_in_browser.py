@@ -1,0 +1,27 @@
+import pytest
+
+expect = pytest.importorskip("playwright.sync_api").expect
+
+
+def test_an_editor_previews_and_imports_a_folder(server, page, samples):
+    (samples / "empty.md").write_text("")
+    (samples / "nat.txt").write_bytes((samples / "nat.txt").read_text(encoding="utf-8").encode("gb18030"))
+    server.sign_in(page, "editor")
+    page.goto("/transfer/")
+    page.get_by_label("A folder").set_input_files(samples)
+    page.get_by_role("button", name="Preview").click()
+
+    expect(page.locator("li", has_text="notes/empty.md")).to_contain_text("The file is empty.")
+    note = page.locator(".outcomes > li", has_text="notes/nat.txt")
+    expect(note).to_contain_text("aws-eip-vpc-argument")
+    note.get_by_text("How it will read").click()
+    expect(note.locator("pre")).to_have_count(6)
+    page.get_by_label("Error acquiring the state lock").uncheck()
+    page.get_by_role("button", name="Import as drafts").click()
+
+    expect(page.get_by_role("heading", name="Import finished")).to_be_visible()
+    expect(page.locator("a.title")).to_have_count(1)
+    page.goto("/search/?q=跳板机")
+    page.locator("#search-results .title").click()
+    expect(page.locator("main")).to_contain_text("提问作者example_user")
+    expect(page.get_by_role("heading", name="解决办法")).to_be_visible()
