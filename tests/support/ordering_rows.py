@@ -4,6 +4,7 @@ import json
 from itertools import count
 
 from reviewer.rules.ordering.model import PROVIDER, SELF
+from tests.support.reviewing import findings_of
 
 
 class Configuration:
@@ -75,7 +76,8 @@ def configuration_for(row, side, prerequisite):
     own_link = prerequisite.side.link
     target = step if own_link.argument == SELF else made.add("sample_object")
     if side.link.argument:
-        made.satisfy(made.link(consumer, side.link, target), row.object_when)
+        target = made.link(consumer, side.link, target)
+        made.satisfy(target, row.object_when)
     if prerequisite.via:
         target = made.link(consumer, prerequisite.via, made.add("sample_object"))
     if own_link.argument:
@@ -85,6 +87,8 @@ def configuration_for(row, side, prerequisite):
     made.satisfy(consumer, row.when)
     made.satisfy(step, prerequisite.when)
     _grant(made, step, prerequisite)
+    if row.fixed_in:
+        made.put(consumer, f"{PROVIDER}version", json.dumps(f"< {'.'.join(map(str, row.fixed_in))}"))
     if side.is_data:
         made.put(consumer, "depends_on", f"[{target}]")
     return made, consumer, step
@@ -119,3 +123,20 @@ def _grant(made, step, prerequisite):
         made.put(step, "policy_arn", f"{policy}.arn")
     elif actions:
         made.put(step, "policy", document)
+
+
+def block(address, *lines):
+    """`block("aws_x.y", "a = 1")` as HCL. The address may begin with `data.` or `provider.`."""
+    return _header(address) + " {\n" + "".join(f"{line}\n" for line in lines) + "}\n"
+
+
+def remote_module(name, *lines):
+    return f'module "{name}" {{\nsource = "example/{name}/cloud"\n' + "".join(f"{line}\n" for line in lines) + "}\n"
+
+
+def severities(rule, *blocks, complete=True):
+    return [finding.severity.value for finding in findings_of("".join(blocks), rule, complete)]
+
+
+FLAG = 'variable "flag" {\ntype = bool\n}\n'
+IF_FLAG, UNLESS_FLAG = "count = var.flag ? 1 : 0", "count = var.flag ? 0 : 1"

@@ -20,7 +20,19 @@ MAX_LINK = 400
 PAIR_TESTS = ("same", "unless_other", "mentions", "mentioned_in", "covers")
 
 _REQUIRED = ("resource", "waits_for", "reason", "source")
-_OPTIONAL = ("id", "rule", "severity", "when", "object_when", "object_unless", "managed", "all", "retried", "reversed")
+_OPTIONAL = (
+    "id",
+    "rule",
+    "severity",
+    "when",
+    "object_when",
+    "object_unless",
+    "managed",
+    "all",
+    "retried",
+    "reversed",
+    "fixed_in",
+)
 _PREREQUISITE_KEYS = ("resource", "when", "unless", "via", "grants", "admits", "any_provider", "excuses", *PAIR_TESTS)
 
 _TYPE = r"[a-z][a-z0-9]*_\w*(?:\*\w*)?"
@@ -28,6 +40,7 @@ _PATH = r"\w[\w-]*(?:\.[\w-]+)*"
 _SIDE = re.compile(rf"((?:data\.)?{_TYPE})(?:\.(.+))?")
 _STEP = re.compile(rf"\s*(?:->\s*({_PATH})|<-\s*(\w+)\.({_PATH}))")
 _LINK = re.compile(rf"({_PATH})(\s.*)?")
+_VERSION = re.compile(r"[0-9]{1,9}(?:\.[0-9]{1,9}){0,2}")
 
 _SIDE_SHAPE = Text(
     'TYPE or TYPE.argument, such as "aws_cloudtrail.s3_bucket_name"',
@@ -57,6 +70,11 @@ def read_rows(document: Mapping[str, Any], origin: str) -> tuple[Row, ...]:
     return tuple(map(_row, Fields(document, origin).rows("ordering")))
 
 
+def slow_types() -> tuple[str, ...]:
+    """The resource types that take minutes to create."""
+    return tuple(_shared()["slow"])
+
+
 @cache
 def _shared() -> dict[str, Any]:
     return parse_toml((ROWS / "groups.toml").read_text(encoding="utf-8"), "groups.toml")
@@ -78,7 +96,8 @@ def _row(fields: Fields) -> Row:
         object_unless=fields.conditions("object_unless"),
         managed=fields.switch("managed"),
         all=fields.switch("all"),
-        slow=_slow_types(fields),
+        slow=_retried(fields),
+        fixed_in=_version(fields, "fixed_in"),
         reversed=_severity(fields, "reversed"),
     )
     _check_sides(fields, row)
@@ -159,7 +178,15 @@ def _severity(fields: Fields, key: str) -> Severity | None:
     return Severity(fields.values[key])
 
 
-def _slow_types(fields: Fields) -> tuple[str, ...] | None:
+def _version(fields: Fields, key: str) -> tuple[int, ...]:
+    if key not in fields.values:
+        return ()
+    if not _VERSION.fullmatch(fields.text(key)):
+        fields.expected(key, Text('a version, such as "3.67.0"', '版本号（如 "3.67.0"）'))
+    return tuple(map(int, fields.text(key).split(".")))
+
+
+def _retried(fields: Fields) -> tuple[str, ...] | None:
     if isinstance(fields.values.get("retried"), list):
         return fields.texts("retried")
-    return tuple(_shared()["slow"]) if fields.switch("retried") else None
+    return slow_types() if fields.switch("retried") else None

@@ -92,5 +92,7 @@ class Row:
     """Every prerequisite must come first, not just one."""
     slow: tuple[str, ...] | None = None
     """For a call that is retried: the types that take longer than the retries last."""
+    fixed_in: tuple[int, ...] = ()
+    """The version from which the provider copes by itself. The row counts only where all allowed ones are older."""
     reversed: Severity | None = None
     """Where the prerequisite waits for the resource. None keeps that case quiet."""

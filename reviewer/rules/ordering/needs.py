@@ -9,6 +9,7 @@ from reviewer.engine.graph.nodes import Node
 from reviewer.engine.identity import same_provider, same_scope, sources
 from reviewer.engine.modules.names import Kind
 from reviewer.engine.root import Root
+from reviewer.engine.schema import provider_of
 from reviewer.engine.source import Span
 from reviewer.engine.values.conditions import exclusive
 from reviewer.engine.values.instances import Instance
@@ -78,6 +79,9 @@ class _Check:
     def needs(self, link: Link) -> Iterator[Need]:
         if self.node.imported or self.root.may_wait_unseen(self.node):
             return
+        fixed_in = self.row.fixed_in
+        if fixed_in and not self.root.provider_versions(provider_of(self.node.type)).all_before(*fixed_in):
+            return
         for consumer in self.root.instances(self.node):
             # A data source that is read at plan fails whatever the order, which is another rule's business.
             if (self.node.kind is Kind.DATA and not consumer.deferral) or not all_hold(self.row.when, consumer):
@@ -146,7 +150,7 @@ class _Check:
 
     def _may_share_object(self, prerequisite: Prerequisite, step: Instance, use: Reached) -> bool:
         if not prerequisite.side.link.argument:
-            return same_provider(use.holder, step)
+            return prerequisite.any_provider or same_provider(use.holder, step)
         uses = self.links.follow(use.holder, prerequisite.via) if prerequisite.via else [use]
         return any(_may_be_one(one, other) for one in uses for other in self.links.follow(step, prerequisite.side.link))
 

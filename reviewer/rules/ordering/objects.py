@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
+from itertools import islice
 
 from reviewer.engine.identity import name_key
 from reviewer.engine.modules.names import Kind
@@ -77,6 +78,10 @@ class Handle:
                 self.whole += _behind(read.instance, read, _MAX_DEPTH)
             elif not is_text or spelled_in(spelling(attribute), self.spelling):
                 self.parts += _behind(read.instance, read, _MAX_DEPTH)
+        if self.parts and not self.whole:
+            # It may have come through a map, such as the triggers of a sleep.
+            inner = (read for read in reads(self.value) if (held := _value_of(read)) and held.key in keys)
+            self.whole = [block for read in islice(inner, 1) for block in _behind(read.instance, read, _MAX_DEPTH)]
 
     @cached_property
     def spelling(self) -> str:
@@ -99,9 +104,10 @@ class Handle:
         if not isinstance(data, Unresolved) or data.operator != "remote output":
             return None
         step = next((step for step in history(self.value) if isinstance(step, RemoteOutput)), None)
-        if step is None or any({"count", "for_each"} & call.block.attributes.keys() for call in step.module.calls()):
+        if step is None or any("for_each" in call.block.attributes for call in islice(step.module.calls(), 1, None)):
             return data.key
-        return step.module, _OUTPUT_SUFFIX.sub("", step.name)
+        # The text before the output's name tells the instances of a repeated call apart.
+        return step.module, step.site.span.source.rpartition(".")[0], _OUTPUT_SUFFIX.sub("", step.name)
 
     @cached_property
     def spelled(self) -> int | None:
@@ -139,7 +145,7 @@ class Handle:
         if _overlap((*self.whole, *self.parts), (*other.whole, *other.parts)) or self.has_same_name(other):
             return False
         if self.origins and other.origins:
-            return True
+            return self.origins[0].type == other.origins[0].type
         texts, others = self._known_texts(), other._known_texts()
         return bool(texts and others) and not any(
             "*" in one + two or spelled_in(one, two) or spelled_in(two, one) for one in texts for two in others

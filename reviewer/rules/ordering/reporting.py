@@ -13,8 +13,9 @@ from reviewer.engine.root import Root
 from reviewer.engine.source import Span
 from reviewer.engine.text import Text
 from reviewer.rules import cures, overlaps
-from reviewer.rules.ordering.model import GENERAL_RULE, OPAQUE_MODULE, Row
+from reviewer.rules.ordering.model import GENERAL_RULE, Row
 from reviewer.rules.ordering.needs import Need, unmet_needs
+from reviewer.rules.ordering.odds import odds_of
 from reviewer.rules.ordering.table import rows_for
 from reviewer.rules.rule import Fault
 
@@ -28,13 +29,6 @@ _REVERSED = Text(
 _BREAK_FIRST = Text(
     "Remove the reference that makes it wait for {consumer}, then add depends_on.",
     "请先去掉使它等待 {consumer} 的引用，再添加 depends_on。",
-)
-_USUALLY_PASSES = Text(
-    "This race is usually won, because there are retries or minutes to spare.",
-    "由于有重试或数分钟的余量，这一竞争通常不会导致失败。",
-)
-_HELD_UP = Text(
-    "{step} comes only after {slow}, which takes long.", "{step} 要等 {slow} 完成之后才会创建，而后者耗时较长。"
 )
 _MORE = Text("{names} and {count} more", "{names} 等另外 {count} 个资源")
 _STEP = Text("this has to come first", "必须先完成此资源")
@@ -100,7 +94,7 @@ def first_of(root: Root, gaps: Sequence[Gap]) -> list[Gap]:
     """Those whose block waits for none of the others. Curing them cures the rest."""
     blocks = {gap.consumer for gap in gaps}
     first = [gap for gap in gaps if len(blocks) == 1 or blocks.isdisjoint(root.upstream(gap.consumer))]
-    return sorted(first or gaps, key=lambda gap: (gap.span.file.path, gap.span.start))
+    return sorted(first or gaps, key=lambda gap: (gap.consumer.kind is Kind.DATA, gap.span.file.path, gap.span.start))
 
 
 def _nearest(need: Need) -> list[Node]:
@@ -114,29 +108,8 @@ def _gap(root: Root, need: Need, steps: tuple[Node, ...]) -> Gap:
     row, node = need.row, need.consumer.node
     if not need.missing:
         return Gap(node, need.span, steps, row.reason, row.reversed or row.severity, reversed=True)
-    if row.slow is None:
-        return Gap(node, need.span, steps, row.reason, row.severity)
-    held = [(step, slow) for step in steps if (slow := _slow_before(root, step, node, row.slow))]
-    if not held or (len(held) < len(steps) and not row.all):
-        return Gap(node, need.span, steps, row.reason.then(_USUALLY_PASSES), Severity.INFO)
-    step, slow = held[0]
-    return Gap(node, need.span, steps, row.reason.then(_HELD_UP.format(step=step.address, slow=slow)), row.severity)
-
-
-def _slow_before(root: Root, step: Node, consumer: Node, slow: tuple[str, ...]) -> str | None:
-    """The address of something slow that holds up the prerequisite but not the resource."""
-    for node in root.upstream(step):
-        if (
-            node.type in slow
-            and node.kind is Kind.RESOURCE
-            and root.instances(node)
-            and not root.waits_for(consumer, node)
-        ):
-            return node.address
-    if OPAQUE_MODULE in slow:
-        shared = root.opaque_modules_before(consumer)
-        return next((module.address for module in root.opaque_modules_before(step) if module not in shared), None)
-    return None
+    severity, remark = odds_of(root, row, node, steps)
+    return Gap(node, need.span, steps, row.reason.then(remark) if remark else row.reason, severity)
 
 
 def _listed(nodes: Sequence[Node]) -> Text:

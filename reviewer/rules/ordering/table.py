@@ -15,7 +15,9 @@ _HEADER = "[[ordering]]"
 _FIRST_RESOURCE = re.compile(r'^resource = ("[^"]*"|\[[^\]]*\])', re.MULTILINE)
 _TYPE = re.compile(r'"(?:data\.)?([\w*]+)')
 # A row lives in the folder of the provider whose resources wait.
-_FOLDERS = {"helm": "kubernetes", "kubectl": "kubernetes", "postgresql": "databases", "mysql": "databases"}
+_FOLDERS = {"helm": "kubernetes", "kubectl": "kubernetes"} | dict.fromkeys(
+    ("postgresql", "mysql", "opensearch"), "databases"
+)
 
 
 def rows_for(root: Root, rule: str) -> list[Row]:
