@@ -62,7 +62,18 @@ def same_provider(first: Instance, second: Instance) -> bool:
     siblings = any({one.type, other.type} <= family for family in _SIBLING_PROVIDERS)
     if siblings and one.type != other.type and one.name.label == other.name.label:
         return True
+    if one.type == other.type and not one.name.label and not other.name.label and _set_alike(first, second):
+        return True
     return one.type.startswith("google") and same_name(scope_value(first, "project"), scope_value(second, "project"))
+
+
+def _set_alike(first: Instance, second: Instance) -> bool:
+    """Older modules repeat their caller's provider block."""
+    one, other = first.provider, second.provider
+    if one is None or other is None:
+        return False
+    names = {*one.written(), *other.written()} - {"features", "version", "default_tags"}
+    return all(one.setting(name).key == other.setting(name).key for name in names)
 
 
 def same_scope(first: Instance, second: Instance, arguments: tuple[str, ...] = SCOPE_ARGUMENTS) -> bool:

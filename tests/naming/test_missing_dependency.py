@@ -313,3 +313,12 @@ def test_of_two_objects_only_the_later_is_reported():
     network = block("azurerm_virtual_network.v", 'name = "v"', "resource_group_name = azurerm_resource_group.g.name")
     (finding,) = findings_of(block("azurerm_resource_group.g", 'name = "rg"') + network + SUBNET, RULE)
     assert finding.related[0].address == "azurerm_virtual_network.v"
+
+
+@pytest.mark.parametrize(("region", "expected"), [("a", ["module.m.aws_s3_bucket_versioning.c"]), ("b", [])])
+def test_a_module_that_has_a_provider_block_of_its_own(region, expected):
+    files = {
+        "main.tf": block("provider.aws", 'region = "a"') + BUCKET + block("module.m", 'source = "./m"'),
+        "m/main.tf": block("provider.aws", f'region = "{region}"') + versioning(),
+    }
+    assert races(files) == expected
