@@ -79,6 +79,11 @@ def test_a_broken_file_is_named_and_the_others_are_reviewed(broken):
     assert found[0].place.line == 4
 
 
+def test_text_on_which_the_parser_would_stall_is_a_syntax_error():
+    [finding] = report_of({"bad.go": "package p\nfunc f() {\n" + "/* " * 5000}).findings
+    assert finding.rule == "syntax-error"
+
+
 def test_an_ignore_comment_silences_a_finding():
     ignored = UNSAVED.replace("err = r.client", f"// firstapply:ignore {RULE} deletes itself\nerr = r.client")
     assert go.found_in(RULE, ignored) == []

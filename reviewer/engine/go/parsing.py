@@ -6,13 +6,14 @@ Every repair keeps byte offsets, so positions in a tree are positions in the use
 from __future__ import annotations
 
 import re
+import time
 
 import tree_sitter_go
 from tree_sitter import Language, Node, Parser
 
 from reviewer.engine.findings import Place
 from reviewer.engine.go.nodes import Tree
-from reviewer.engine.source import SourceFile
+from reviewer.engine.source import SourceFile, Span
 from reviewer.engine.text import Text
 
 _LANGUAGE = Language(tree_sitter_go.language())
@@ -26,7 +27,9 @@ _PIECE = re.compile(
     rb'^[ \t]*(?:(?P<attribute>"\w+":[ \t]*\w+\.\w+Attribute\{)|func[ (].*[{(,][ \t]*\r?$|type \w+ struct \{)',
     re.MULTILINE,
 )
-_BRACKET = re.compile(rb'//.*|/\*[^*]*\*+(?:[^/*][^*]*\*+)*/|"(?:\\.|[^"\\\n])*"|`[^`]*`|\'(?:\\.|.)\'|[{}()]')
+# An unclosed comment or string runs to the end, so that no text is scanned twice.
+_BRACKET = re.compile(rb'//.*|/\*(?s:.*?)(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"?|`[^`]*`?|\'(?:\\.|.)\'|[{}()]')
+_CHUNK = 256
 _ATTRIBUTES_OPEN = b"var _ = map[string]schema.Attribute{"
 
 _UNREADABLE = Text(
@@ -47,9 +50,12 @@ def parse(file: SourceFile) -> list[Tree]:
     snippet = not _PACKAGE.search(data)
     if snippet:
         data = _ELISION.sub(lambda match: _blank(match[0]), data)
-    trees = [Tree(file, _root(data), snippet)]
-    if snippet and trees[0].root.has_error:
-        trees = _pieces(file, data) or trees
+    try:
+        trees = [Tree(file, _root(data), snippet)]
+        if snippet and trees[0].root.has_error:
+            trees = _pieces(file, data) or trees
+    except TimeoutError:
+        raise GoSyntaxError(Place.at(Span(file, 0, 0), "", _UNREADABLE)) from None
     for tree in trees:
         if tree.root.has_error:
             raise GoSyntaxError(Place.at(tree.span(_first_error(tree.root)), "", _UNREADABLE))
@@ -57,13 +63,30 @@ def parse(file: SourceFile) -> list[Tree]:
 
 
 def _root(data: bytes) -> Node:
-    parser = Parser(_LANGUAGE)
     # The grammar needs a line end after a final type declaration.
-    root = parser.parse(data + b"\n").root_node
+    root = _parse_in_time(data + b"\n")
     if root.has_error:
-        data = _GENERIC_METHOD.sub(lambda match: match[1] + _blank(match[2]), _NEW.sub(b"neW(", data))
-        root = parser.parse(data + b"\n").root_node
+        repaired = _GENERIC_METHOD.sub(lambda match: match[1] + _blank(match[2]), _NEW.sub(b"neW(", data))
+        if repaired != data:
+            root = _parse_in_time(repaired + b"\n")
     return root
+
+
+def _parse_in_time(data: bytes) -> Node:
+    """Raises TimeoutError: recovering from a few kilobytes of unclosed comments would take tree-sitter minutes.
+
+    The trial run reads through a callback, which can end the input. Its tree would go through that callback for the
+    text of every node, so the one that is kept comes from a second run. Valid code takes under a tenth of the time.
+    """
+    deadline = time.thread_time() + 0.5 + len(data) / 100_000
+
+    def read(offset: int, _point: object) -> bytes:
+        return data[offset : offset + _CHUNK] if time.thread_time() < deadline else b""
+
+    Parser(_LANGUAGE).parse(read)
+    if time.thread_time() >= deadline:
+        raise TimeoutError
+    return Parser(_LANGUAGE).parse(data).root_node
 
 
 def _blank(data: bytes) -> bytes:

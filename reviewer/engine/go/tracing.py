@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _HELPER_DEPTH = 4
 _NESTING = 120
-_NODES = 60_000
+_NODES = 20_000
 _BRANCHES = ("expression_case", "type_case", "default_case", "communication_case", "func_literal")
 _FAILURE = re.compile(r"Error|\berr\b|Err\b|[dD]iag")
 
