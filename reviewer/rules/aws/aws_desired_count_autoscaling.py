@@ -1,0 +1,19 @@
+"""Terraform and a scaler write one number. The rows are in ownership/rows/aws/scaling.toml."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from reviewer.engine.findings import Severity
+from reviewer.engine.text import Text
+from reviewer.rules.ownership.reporting import built_in_faults
+from reviewer.rules.rule import Rule
+
+ID = "aws-desired-count-autoscaling"
+
+RULE = Rule(
+    id=ID,
+    severity=Severity.WARNING,
+    summary=Text("Each apply resets the capacity that autoscaling chose.", "每次 apply 都会重置自动伸缩确定的容量。"),
+    check=partial(built_in_faults, rule=ID),
+)

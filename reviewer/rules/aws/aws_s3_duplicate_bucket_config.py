@@ -1,0 +1,22 @@
+"""Two configurations of one kind on a bucket. The rows are in ownership/rows/aws/s3.toml."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from reviewer.engine.findings import Severity
+from reviewer.engine.text import Text
+from reviewer.rules.ownership.reporting import built_in_faults
+from reviewer.rules.rule import Rule
+
+ID = "aws-s3-duplicate-bucket-config"
+
+RULE = Rule(
+    id=ID,
+    severity=Severity.WARNING,
+    summary=Text(
+        "Two resources write the same kind of configuration to one S3 bucket.",
+        "两个资源向同一个 S3 存储桶写入同一类配置。",
+    ),
+    check=partial(built_in_faults, rule=ID),
+)

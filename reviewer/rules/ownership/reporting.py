@@ -1,0 +1,110 @@
+"""Turns conflicts into faults: the message, the other owner's place and the cure."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from reviewer.engine.cures import Cure
+from reviewer.engine.findings import Place
+from reviewer.engine.graph.nodes import Node
+from reviewer.engine.root import Root
+from reviewer.engine.text import Text
+from reviewer.engine.values.instances import Instance
+from reviewer.rules import cures
+from reviewer.rules.ownership.finder import Conflict, conflicts
+from reviewer.rules.ownership.model import Pattern, Row
+from reviewer.rules.ownership.table import rows_for
+from reviewer.rules.rule import Fault
+
+_MAX_RELATED = 10
+
+_LEADS = {
+    Pattern.INLINE: Text(
+        "{rival} writes to a setting that {owner} holds through `{setting}`.",
+        "{rival} 写入的设置已由 {owner} 通过 `{setting}` 管理。",
+    ),
+    Pattern.REVERTED: Text(
+        "{owner} does not ignore changes to `{setting}`, which {rival} writes.",
+        "{rival} 会改写 `{setting}`，而 {owner} 没有忽略它的变更。",
+    ),
+    Pattern.SCALED: Text(
+        "{owner} resets `{setting}`, which {rival} scales.", "`{setting}` 由 {rival} 伸缩，而 {owner} 会把它改回去。"
+    ),
+    Pattern.EXCLUSIVE: Text("{owner} undoes what {rival} adds.", "{owner} 会撤销 {rival} 添加的内容。"),
+    Pattern.SINGLE: Text("{owner} and {rival} write the same setting.", "{owner} 与 {rival} 写入的是同一项设置。"),
+}
+_INSTANCES = Text("Several instances of {owner} write the same setting.", "{owner} 的多个实例写入的是同一项设置。")
+_SCALES_ITSELF = Text(
+    "{owner} sets `{setting}` with autoscaling on.", "{owner} 开启了自动伸缩，却又设置了 `{setting}`。"
+)
+_ALONE = Text("{owner} claims a setting that others share.", "{owner} 独占了一项与他人共用的设置。")
+_HOLDS = Text("holds the whole setting", "此处管理整项设置")
+_WRITES = Text("writes to it too", "此处也写入这项设置")
+_CALLED = Text("calls the module that holds {resource}", "此处调用了 {resource} 所在的模块")
+_FROZEN = Text(
+    "Later edits to `{setting}` will have no effect on the live resource.",
+    "此后对 `{setting}` 的修改不会再作用于线上资源。",
+)
+
+
+def built_in_faults(root: Root, rule: str) -> Iterator[Fault]:
+    return faults(root, rows_for(root, rule))
+
+
+def faults(root: Root, rows: Iterable[Row]) -> Iterator[Fault]:
+    """One for each block and setting, with all the other writers as related places."""
+    found: dict[tuple[Node, str], dict[Node | None, Conflict]] = {}
+    for row in rows:
+        for conflict in conflicts(root, row):
+            rival = conflict.rival.instance.node if conflict.rival else None
+            owner = conflict.owner.instance.node
+            reported, other = (owner, rival) if row.reports_owner or rival is None else (rival, owner)
+            found.setdefault((reported, row.setting if row.reports_owner else ""), {}).setdefault(other, conflict)
+    for group in found.values():
+        yield _fault(list(group.values())[:_MAX_RELATED])
+
+
+def call_places(*instances: Instance) -> list[Place]:
+    return [
+        call.place(_CALLED.format(resource=instance.node.name))
+        for instance in instances
+        for call in instance.node.module.calls()
+    ]
+
+
+def _fault(group: list[Conflict]) -> Fault:
+    first = group[0]
+    row, owner, rival = first
+    message = _lead(first).then(row.reason)
+    others = [conflict.rival for conflict in group if conflict.rival]
+    if row.reports_owner or rival is None:
+        at = row.path if row.pattern in (Pattern.INLINE, Pattern.REVERTED, Pattern.SCALED) else owner.span
+        place = owner.instance.place(message, at)
+        related = [
+            one.instance.place(_WRITES, one.span) for one in others if one.instance.node is not owner.instance.node
+        ]
+    else:
+        place = rival.instance.place(message, rival.span)
+        related = [conflict.owner.instance.place(_HOLDS, conflict.row.path) for conflict in group]
+    related += call_places(owner.instance, *(one.instance for one in others[:1]))
+    return Fault(place, related, row.severity, cure=_cure(row, owner.instance))
+
+
+def _lead(conflict: Conflict) -> Text:
+    row, owner, rival = conflict
+    if rival is None:
+        words = _SCALES_ITSELF if row.pattern is Pattern.SCALED else _ALONE
+    else:
+        words = _INSTANCES if rival.instance.node is owner.instance.node else _LEADS[row.pattern]
+    return words.format(owner=owner.instance.address, rival=rival and rival.instance.address, setting=row.setting)
+
+
+def _cure(row: Row, owner: Instance) -> Cure | None:
+    """A starting size is meant to be ignored. Ignoring a list that someone wrote out is for them to decide."""
+    if row.pattern in (Pattern.EXCLUSIVE, Pattern.SINGLE):
+        return None
+    if row.pattern is Pattern.SCALED:
+        harmless = not owner.blocks(row.path)
+    else:
+        harmless = not owner.arguments(row.path) and owner.node.module.call is None
+    return cures.ignore_changes(owner.node, [row.setting], None if harmless else _FROZEN.format(setting=row.setting))
