@@ -88,12 +88,12 @@ def main() -> None:
             for measure, right, label in outcomes(root):
                 counts[measure][right][label] += 1
     for measure, found in sorted(counts.items()):
-        right, wrong = found[True], found[False]
+        hits, misses = found[True], found[False]
         print(
-            f"{measure}: {right.total()} of {right.total() + wrong.total()} references,"
-            f" {len(right)} of {len(right) + len(wrong)} distinct"
+            f"{measure}: {hits.total()} of {hits.total() + misses.total()} references,"
+            f" {len(hits)} of {len(hits) + len(misses)} distinct"
         )
-        for label, count in sorted(wrong.items()) if options.list else ():
+        for label, count in sorted(misses.items()) if options.list else ():
             print(f"  {count} {label}")
 
 
