@@ -26,7 +26,8 @@ class Snippet:
     def resources(self) -> dict[str, str]:
         """The text of each resource block in main.tf, by address. It goes by the layout of `terraform fmt`."""
         blocks: dict[str, str] = {}
-        address, lines = "", []
+        address = ""
+        lines: list[str] = []
         for line in self.files.get("main.tf", "").splitlines(keepends=True):
             if start := _RESOURCE_START.match(line):
                 address, lines = f"{start[1]}.{start[2]}", []

@@ -76,7 +76,7 @@ class Article(models.Model):
 
     class Meta:
         ordering = ["-updated_at", "-id"]
-        indexes = [models.Index(fields=["status", "-updated_at", "-id"])]
+        indexes = [models.Index(fields=["status", "-updated_at", "-id"]), models.Index(fields=["-updated_at", "-id"])]
 
     def __str__(self) -> str:
         return self.slug
