@@ -39,7 +39,7 @@ class Highlighter:
         """`values` is what each of the query's terms is worth."""
         least = max(values.values(), default=0) / 8
         self._values = {term: value for term, value in values.items() if value >= least}
-        # One character is marked only when it is all that was asked for.
+        # One letter or character is marked only when little else was asked for.
         self._marks_characters = len(values) <= 2
         telling = sorted((term for term in values if " " not in term or term[0] == "="), key=lambda t: (-values[t], t))
         self._clues = [(_spellings(term), values[term]) for term in telling[:CLUES]]
@@ -65,9 +65,8 @@ class Highlighter:
         return [passages[at] for at in sorted(best)]
 
     def _matches(self, text: str) -> list[Token]:
-        unmarked = (Kind.WORD_PAIR,) if self._marks_characters else (Kind.WORD_PAIR, Kind.CHARACTER)
-        found = (token for token in tokenize(text) if token.term in self._values and token.kind not in unmarked)
-        return sorted(found, key=lambda token: token.start)
+        found = (token for token in tokenize(text) if token.term in self._values and token.kind is not Kind.WORD_PAIR)
+        return sorted((t for t in found if len(t.term) > 1 or self._marks_characters), key=lambda token: token.start)
 
     def _window(self, text: str) -> tuple[float, Excerpt]:
         text = self._trimmed(text)

@@ -8,6 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
+MOST_LINES = 50_000
+"""Of a longer log only the end is read, which is where Terraform prints its errors."""
+
 # The escape character is often lost, or spelled out, on the way through a browser or a chat.
 _COLOUR = re.compile(
     r"(?:\x1b|␛|\ufffd|\^\[|\\(?:u001[bB]|x1[bB]|033|e))\[[0-9;?]*[A-Za-z]|\[[0-9]{1,2}(?:;[0-9]{1,3})*m"
@@ -79,7 +82,7 @@ def _lines(text: str) -> Iterator[tuple[str, str]]:
         text = text.replace(garbled, box)
     if "\n" not in text.strip():  # A one-line input field has swallowed the line ends.
         text = re.sub(r" ?(?=[│╷╵])", "\n", text)
-    for line in text.splitlines():
+    for line in text.splitlines()[-MOST_LINES:]:
         if prefix := _LINE_PREFIX.match(line):
             line = line[prefix.end() :]
         if edge := _BOX_EDGE.match(line):

@@ -21,7 +21,7 @@ _CONTROL = re.compile(r"[\0-\x08\x0e-\x19\x1c-\x1f]")
 
 
 def decode(data: bytes) -> str:
-    """The text, with no byte order mark and with `\\n` for line ends."""
+    """The text, with no byte order mark, null or colour code, and with `\\n` for line ends."""
     encoding = next((name for mark, name in _MARKS.items() if data.startswith(mark)), None) or _guess(data)
     try:
         text = data.decode(encoding)
@@ -30,13 +30,15 @@ def decode(data: bytes) -> str:
         line = data.count(b"\n", 0, error.start) + 1
         raise NoteError(message % {"line": line, "encoding": encoding.upper()}) from None
     text = re.sub("\r+\n?" if "\n" in text else "\r", "\n", text.lstrip("\ufeff").rstrip("\0\x1a"))
-    if "\0" in text or len(_CONTROL.findall(text)) > len(text) / 50:
+    if len(_CONTROL.findall(text)) > 1 + len(text) / 50:
         raise NoteError(_("This is not a text file in UTF-8, UTF-16 or GB18030."))
-    return text
+    return re.sub(r"\0|\x1b\[[0-9;]*m", "", text)
 
 
 def _guess(data: bytes) -> str:
-    if b"\0" in data.rstrip(b"\0") and len(data) % 2 == 0:
+    # In UTF-16 every line end and every ASCII character has a null. A stray one proves nothing.
+    nulls = data.rstrip(b"\0").count(0)
+    if nulls >= max(2, data.count(b"\n") / 2) and len(data) % 2 == 0:
         return "utf-16-le" if data[1::2].count(0) >= data[::2].count(0) else "utf-16-be"
     as_utf8 = data.decode(errors="replace")
     broken = as_utf8.count("\ufffd") - data.count("\ufffd".encode())

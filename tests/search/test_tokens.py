@@ -20,6 +20,7 @@ def terms(text):
         ("doesn’t", "not"),
         ("overwritten", "overwrites"),
         ("café", "cafe"),
+        ("re\u0301seau", "réseau"),
         ("IPs", "ip"),
         ("user_data", "UserData"),
         ("引用aws_eip.ip报错", "引用 aws_eip.ip 报错"),

@@ -74,6 +74,7 @@ def test_prose_is_not_taken_for_code(prose):
     [
         ("hcl", 'locals {\nname = "not indented"\n\nother = 1\n}'),
         ("hcl", 'resource "a" "b" {\n  never = "closed"'),
+        ("hcl", "locals\xa0{\n\xa0\xa0a = 1\n}"),
         ("hcl", 'note = "```"  '),
         ("hcl", 'locals {\n  a = 1\n}\n\n# Next, a module.\nmodule "b" {\n  source = "./b"\n}'),
         ("go", 'package main\n\nimport "fmt"\n\n// Run runs.\nfunc Run() {\n}'),
@@ -145,6 +146,10 @@ def test_encodings_and_line_ends_give_the_same_text(samples, name, encoding):
 )
 def test_other_windows_code_pages_are_not_misread_as_chinese(text, encoding):
     assert decode(text.encode(encoding)) == text
+
+
+def test_a_stray_null_or_colour_code_is_dropped():
+    assert decode(b"# Title\0\n\n\x1b[31mText!\x1b[0m") == "# Title\n\nText!"
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,9 @@ LONGEST_WORD = 80
 """Anything longer is a key or a hash."""
 
 _UNSPACED = HAN + "\u3041-\u30ff\uac00-\ud7af"  # Japanese and Korean are cut into pairs too.
-_RUN = re.compile(rf"([{_UNSPACED}]+)|([^\W{_UNSPACED}]+(?:'[a-z]{{1,2}}\b)?)|[,;!?。、]|[.\n](?=\s)")
+_RUN = re.compile(
+    rf"([{_UNSPACED}]+)|((?:[^\W{_UNSPACED}]|[\u0300-\u036f])+(?:'[a-z]{{1,2}}\b)?)|[,;!?。、]|[.\n](?=\s)"
+)
 _CHINESE_FILLER = re.compile(
     "为什么|为啥|为何|怎么办|怎么样|怎么回事|怎么|怎样|咋办|如何|什么|是不是|能不能|有没有|可不可以|是否|请问|一下|一个|这个|那个"
     "|这样|这种|那种|哪些|哪个|哪里|我们|你们|它们|可以|应该|但是|可是|因为|所以|如果|或者|还是|然后|而且|以及|明明|的时候"
@@ -79,6 +81,7 @@ def is_chinese(text: str) -> bool:
 @lru_cache(maxsize=20_000)
 def _word(word: str) -> tuple[list[_Unit], str]:
     """Its parts, and its term as an identifier if it has several."""
+    word = re.sub("[\u0300-\u036f]", "", word)  # Accents as separate characters, as macOS stores them.
     pieces: list[_Unit] = [
         (stem(piece), None if piece in STOP_WORDS else Kind.WORD, at, at + len(piece)) for piece, at in parts(word)
     ]

@@ -58,7 +58,7 @@ def with_licence(credit: str, language: str, posted: datetime.date | None = None
             licence = _("%(licence)s (an earlier version if posted before 2 May 2018)")
             licence %= {"licence": _licence_link("CC BY-SA 4.0")}
         notice = _("Licence: %(licence)s, also for edits and translations. Reformatted on import.")
-        return f"{credit}\n\n{notice % {'licence': licence}}"
+        return f"{credit} · {notice % {'licence': licence}}"
 
 
 def lacks_original_link(credit: str) -> bool:

@@ -19,7 +19,8 @@ _MEANINGFUL = re.compile(
 
 
 def to_markdown(text: str) -> str:
-    lines = text.split("\n")
+    # Text copied from a web page has no-break spaces. Code is recognised without them, and kept with them.
+    written, lines = text.split("\n"), text.replace("\xa0", " ").split("\n")
     blocks: list[str] = []
     at = 0
     in_subsections = False
@@ -38,7 +39,7 @@ def to_markdown(text: str) -> str:
                 in_subsections = is_part and numbered
             blocks.append(f"{'###' if is_part else '##'} {escape(heading[1].rstrip(':：'))}")
         elif code := block_at(lines, at):
-            blocks.append(fenced(lines[at : code.end], code.language))
+            blocks.append(fenced(written[at : code.end], code.language))
             at = code.end - 1
         elif item := _list_item(line):
             blocks.append(f"{blocks.pop()}\n{item}" if joins else item.lstrip())

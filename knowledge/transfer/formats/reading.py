@@ -9,7 +9,7 @@ from typing import Any, cast
 
 from django.utils.translation import gettext as _
 
-from knowledge.fields import Fields
+from knowledge.fields import MAX_BODY, Fields
 from knowledge.languages import content_language, guess_language
 from knowledge.models import Status
 from knowledge.transfer.formats import credits, exported, plain_text, sections
@@ -59,6 +59,8 @@ def split_name(path: str) -> tuple[str, str]:
 
 def _read_prose(body: str, title: str, *, is_markdown: bool) -> tuple[str, str, str, str]:
     """The title, the question, the answer and the credit. What the text looks like counts more than its extension."""
+    if len(body) > 2 * MAX_BODY:
+        raise NoteError(_("A question and an answer may each have %(limit)d characters.") % {"limit": MAX_BODY})
     body, credit = credits.take_credit(body)
     has_plain_headings = any(plain_text.HEADING.match(line) and line[0] != "#" for line in body.split("\n"))
     if _MARKDOWN.search(body) or (is_markdown and not has_plain_headings):
@@ -104,7 +106,7 @@ def _credit(front: FrontMatter, last_line: str, language: str) -> str:
         author_url=front.text("author_url"),
         licence=front.text("licence", "license"),
     )
-    return credits.with_licence("\n\n".join(filter(None, [composed, last_line])), language, _posted(front))
+    return credits.with_licence(" · ".join(filter(None, [composed, last_line])), language, _posted(front))
 
 
 def _posted(front: FrontMatter) -> datetime.date | None:

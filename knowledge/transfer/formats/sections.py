@@ -51,8 +51,9 @@ def split(markdown: str, *, opens_with_question: bool) -> tuple[str, str]:
     cut = headings[len(asking)].start if len(asking) < len(headings) else len(lines)
     opening = "\n".join(lines[:cut]).strip()
     if not (asking or answer or (headings and (opens_with_question or opening.endswith(("?", "？"))))):
-        first_paragraph = re.match(r"\s*(?:[^\n`]*\n)?[^\n]*[?？][ \t]*(?=\n\n|\s*\Z)", markdown)
-        cut = first_paragraph[0].count("\n") + 1 if first_paragraph else 0
+        first, _gap, rest = markdown.strip("\n").partition("\n\n")
+        is_question = first.rstrip().endswith(("?", "？")) and not first.startswith(("#", "```", "~~~"))
+        return (first, rest) if is_question else ("", markdown.strip("\n"))
     if asking and asking[0].names(_QUESTION):
         lines[asking[0].start : asking[0].end] = [""] * (asking[0].end - asking[0].start)
     return "\n".join(lines[:cut]).strip("\n"), "\n".join(lines[answer.end if answer else cut :]).strip("\n")
