@@ -155,10 +155,8 @@ class _Owners:
             return
         name, others = _read_form(row.form, rival.value)
         blocks = [block for block in targets.identified_by(name, row.named_by) if block.type in self._types][:1]
-        if not blocks and (row.form or not name.is_constant):
-            picked = targets.picked_from(name, row.named_by) if name.text is None else []
-            blocks = [block for block in picked if block.type in self._types]
-        if blocks and all(block.node.kind is blocks[0].node.kind and block.node in self._unlinked for block in blocks):
+        blocks = blocks or [block for block in targets.picked_from(name, row.named_by) if block.type in self._types]
+        if blocks and all(block.node in self._unlinked for block in blocks):
             # Where we cannot tell which instance is meant, all must claim the setting.
             meant = [owner for block in blocks[:MAX_PARTNERS] for owner in self._meant_by(block)]
             if all(_oppose(row, o, rival) and not targets.in_other_scopes(o.instance, rival.instance) for o in meant):
@@ -225,4 +223,4 @@ def _claims(row: Row, owner: Instance, given: Conditions) -> bool:
 
 def _is_pinned(row: Row, instance: Instance) -> bool:
     """A scaler has no room where the minimum is the maximum."""
-    return bool(row.bounds) and same_name(*map(instance.get, row.bounds))
+    return bool(row.bounds) and same_name(instance.get(row.bounds[0]), instance.get(row.bounds[1]))

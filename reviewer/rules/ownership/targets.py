@@ -8,12 +8,13 @@ from typing import NamedTuple
 from reviewer.engine.identity import SCOPE_ARGUMENTS, name_key, same_provider, same_scope
 from reviewer.engine.modules.names import Kind
 from reviewer.engine.values.instances import Instance
-from reviewer.engine.values.model import Value
+from reviewer.engine.values.model import Unresolved, Value
 from reviewer.engine.values.provenance import Read, reads
 from reviewer.engine.values.strings import concatenate, pieces
 
 SCOPES = (*SCOPE_ARGUMENTS, "zone")
 _IDENTIFIERS = ("id", "arn", "url", "self_link")
+_PICKING = ("coalesce", "either", "element", "index", "join", "lookup", "one", "pick", "try")
 
 
 class Target(NamedTuple):
@@ -52,7 +53,9 @@ def identified_by(value: Value, *named_by: str) -> Iterator[Instance]:
 
 
 def picked_from(value: Value, named_by: str) -> list[Instance]:
-    """The blocks whose ids or names went into a value, as they do into `element(TYPE.NAME[*].id, var.index)`."""
+    """The blocks whose id or name a value may be, as in `element(TYPE.NAME[*].id, var.index)`."""
+    if not isinstance(value.data, Unresolved) or value.data.operator not in _PICKING:
+        return []
     found = (read.instance for read in reads(value, through_arguments=False) if _identifies(read, (named_by,)))
     return list(dict.fromkeys(found))
 
