@@ -5,17 +5,25 @@ from __future__ import annotations
 import contextlib
 import importlib.util
 import os
+import re
 import secrets
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import SplitResult, urlsplit
 
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 
 SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
+PERIODS = {"s": 1, "sec": 1, "second": 1, "m": 60, "min": 60, "minute": 60, "h": 3600, "hour": 3600, "day": 86400}
+
+
+class Rate(NamedTuple):
+    requests: int
+    seconds: int
+    written: str
 
 
 def number(name: str, default: float) -> float:
@@ -102,6 +110,15 @@ def smtp_url() -> SplitResult:
         if not url.geturl() or (url.scheme in SMTP_PORTS and url.hostname and url.port != 0):
             return url
     raise ImproperlyConfigured("FIRSTAPPLY_SMTP_URL must look like smtp+tls://user:password@host:587.")
+
+
+def rate_limit() -> Rate | None:
+    written = os.environ.get("FIRSTAPPLY_RATE_LIMIT", "").strip().lower() or "600/min"
+    if written == "off":
+        return None
+    if (match := re.fullmatch(r"([1-9][0-9]{0,8}) ?/ ?(\w+)", written)) and match[2] in PERIODS:
+        return Rate(int(match[1]), PERIODS[match[2]], written)
+    raise ImproperlyConfigured(f"FIRSTAPPLY_RATE_LIMIT must be off, or like 600/min (s, hour, day), not {written!r}.")
 
 
 def redis_url() -> str:

@@ -6,7 +6,7 @@ import hashlib
 import posixpath
 import re
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -47,10 +47,16 @@ def submit_paste(owner: User, text: str, *, complete: bool = False, idempotency_
 
 
 def submit_files(
-    owner: User, files: Sequence[tuple[str, bytes]], *, complete: bool = False, idempotency_key: str = ""
+    owner: User,
+    files: Sequence[tuple[str, bytes]],
+    *,
+    complete: bool = False,
+    idempotency_key: str = "",
+    context: Mapping[str, Sequence[str]] | None = None,
 ) -> Review:
     """Like `submit_paste`, for (path, content) pairs, which may be archives."""
     bundle = bundle_files(files, complete=complete)
+    bundle.add_context(**(context or {}))
     title = files[0][0] if len(files) == 1 else _name_for(list(bundle.files))
     return _submit(Review(owner=owner, title=title, idempotency_key=idempotency_key), bundle)
 
@@ -135,7 +141,8 @@ def _submit(review: Review, bundle: Bundle) -> Review:
 
 def _digest(bundle: Bundle) -> str:
     contents = sorted((path, hashlib.sha256(content).digest()) for path, content in bundle.files.items())
-    return hashlib.sha256(ascii((bundle.complete, contents)).encode()).hexdigest()
+    layout = [storage.storable(getattr(bundle, name)) for name in storage.LAYOUT]
+    return hashlib.sha256(ascii((bundle.complete, contents, layout)).encode()).hexdigest()
 
 
 def _name_for(paths: list[str]) -> str:

@@ -17,6 +17,7 @@ from reviewer.models import Review, ReviewFile, StoredFinding
 
 # Messages quote users' text, and PostgreSQL takes neither NUL nor half a surrogate pair.
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+LAYOUT = ("partial_folders", "other_paths", "unchecked", "context_only", "var_files")
 
 
 def storable(value: Any) -> Any:
@@ -38,7 +39,7 @@ def save_bundle(review: Review, bundle: Bundle) -> None:
     review.has_code = bundle.has_code
     review.size = sum(map(len, bundle.files.values()))
     review.file_count = len(bundle.files)
-    review.layout = {name: storable(getattr(bundle, name)) for name in ("partial_folders", "other_paths", "unchecked")}
+    review.layout = {name: storable(getattr(bundle, name)) for name in LAYOUT}
     review.save()
     files = (ReviewFile(review=review, path=storable(path), content=content) for path, content in bundle.files.items())
     ReviewFile.objects.bulk_create(files, batch_size=200)
@@ -51,6 +52,8 @@ def load_bundle(review: Review) -> Bundle:
         partial_folders=set(review.layout["partial_folders"]),
         other_paths=set(review.layout["other_paths"]),
         unchecked=_unchecked(review.layout["unchecked"]),
+        context_only=set(review.layout["context_only"]),
+        var_files=review.layout["var_files"],
     )
 
 

@@ -17,6 +17,8 @@ from kbsite.settings import *  # noqa: E402, F403
 
 # A test that needs built-in articles loads the ones that it names.
 LOAD_LIBRARY_ON_MIGRATE = False
+# Counting requests would add to every pinned number of queries.
+RATE_LIMIT = None
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Otherwise every test client would index the static files anew.
 WHITENOISE_AUTOREFRESH = True

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import base64
 import math
 from typing import Any
 
@@ -39,9 +40,28 @@ class UploadField(serializers.Field[dict[str, Any], object, str, Any]):
 class FileSerializer(serializers.Serializer[Any]):
     path = serializers.CharField()
     content = SourceField()
+    encoding = serializers.ChoiceField(["text", "base64"], default="text", help_text="How `content` is written.")
 
-    def validate_content(self, content: str) -> bytes:
-        return content.encode()
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if attrs["encoding"] == "text":
+            return attrs | {"content": attrs["content"].encode()}
+        try:
+            return attrs | {"content": base64.b64decode("".join(attrs["content"].split()), validate=True)}
+        except ValueError as error:
+            raise serializers.ValidationError({"content": [_("This is not base64.")]}) from error
+
+
+def _paths(meaning: str) -> serializers.ListField:
+    return serializers.ListField(child=SourceField(), required=False, help_text=meaning)
+
+
+class FileContextSerializer(serializers.Serializer[Any]):
+    """What the sender knows about the tree that `files` come from."""
+
+    var_files = _paths("Those of `files` that set variables for every root; the last wins.")
+    context_only = _paths("Those of `files` that are read but not reported on.")
+    partial_folders = _paths("Folders that lack some sources, even if `complete` is set.")
+    other_paths = _paths("Files that exist beside the sources.")
 
 
 class SubmissionSerializer(serializers.Serializer[Any]):
@@ -50,6 +70,10 @@ class SubmissionSerializer(serializers.Serializer[Any]):
     text = SourceField(required=False, help_text="A paste: HCL, JSON or Go, with or without prose around it.")
     files: serializers.Field[Any, Any, Any, Any] = FileSerializer(many=True, required=False)
     complete = serializers.BooleanField(default=False, help_text="Nothing of the configuration is left out.")
+
+    def get_fields(self) -> dict[str, serializers.Field[Any, Any, Any, Any]]:
+        # Declared here because a class attribute would hide Field.context.
+        return {**super().get_fields(), "context": FileContextSerializer(required=False)}
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if ("text" in attrs) == bool(attrs.get("files")):
@@ -61,6 +85,9 @@ class UploadSerializer(SubmissionSerializer):
     """Source files, or zip and tar archives. A file's name may hold its path."""
 
     files = serializers.ListField(child=UploadField(), required=False)
+
+    def get_fields(self) -> dict[str, serializers.Field[Any, Any, Any, Any]]:
+        return {name: field for name, field in super().get_fields().items() if name != "context"}
 
 
 class WaitSerializer(serializers.Serializer[Any]):

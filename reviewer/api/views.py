@@ -7,7 +7,7 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
 from rest_framework import generics, mixins, status, viewsets
-from rest_framework.exceptions import APIException, NotFound, ValidationError
+from rest_framework.exceptions import APIException
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.reverse import reverse
@@ -28,29 +28,16 @@ from reviewer.api.serializers import (
     UploadSerializer,
     WaitSerializer,
 )
-from reviewer.intake import IntakeError
+from reviewer.api.submitting import IDEMPOTENCY_KEY, idempotency_key, refusals_as_replies
 from reviewer.models import Review, ReviewQuerySet, Status
 from reviewer.reports import FORMATS, Format
 
 LANGUAGE = OpenApiParameter("lang", enum=["en", "zh"], description="The language of messages and titles.")
-IDEMPOTENCY_KEY = OpenApiParameter(
-    "Idempotency-Key",
-    location=OpenApiParameter.HEADER,
-    description="Repeating a request with the same key gives the same review.",
-)
 ERRORS = dict.fromkeys([400, 401, 403, 404], ErrorSerializer)
-
-
-class TooLarge(APIException):
-    status_code = status.HTTP_413_REQUEST_ENTITY_TOO_LARGE
 
 
 class Conflict(APIException):
     status_code = status.HTTP_409_CONFLICT
-
-
-class Unprocessable(APIException):
-    status_code = status.HTTP_422_UNPROCESSABLE_ENTITY
 
 
 @extend_schema_view(
@@ -101,20 +88,12 @@ class ReviewViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.Ge
     def _submit(self, request: Request) -> Review:
         multipart = request.content_type.startswith("multipart/")
         data = _validated((UploadSerializer if multipart else SubmissionSerializer)(data=request.data))
-        key = request.headers.get("Idempotency-Key", "")
-        if len(key) > 255 or not key.isprintable():
-            raise ValidationError(_("Idempotency-Key must be at most 255 printable characters."))
-        try:
+        options = {"complete": data["complete"], "idempotency_key": idempotency_key(request)}
+        with refusals_as_replies():
             if "text" in data:
-                return services.submit_paste(
-                    member(request), data["text"], complete=data["complete"], idempotency_key=key
-                )
+                return services.submit_paste(member(request), data["text"], **options)
             files = [(file["path"], file["content"]) for file in data["files"]]
-            return services.submit_files(member(request), files, complete=data["complete"], idempotency_key=key)
-        except IntakeError as error:
-            raise (TooLarge if error.too_large else ValidationError)(error.message.get(page_language())) from error
-        except services.KeyReusedError as error:
-            raise Unprocessable(_("This Idempotency-Key was already used for a different upload.")) from error
+            return services.submit_files(member(request), files, context=data.get("context"), **options)
 
 
 def _validated(serializer: Serializer[Any]) -> dict[str, Any]:
@@ -123,10 +102,8 @@ def _validated(serializer: Serializer[Any]) -> dict[str, Any]:
 
 
 def _wait_for(review: Review, seconds: float) -> Review:
-    try:
+    with refusals_as_replies():
         return services.wait_for(review, seconds)
-    except Review.DoesNotExist as error:
-        raise NotFound(_("The review was deleted.")) from error
 
 
 def _download(review: Review, output: Format) -> HttpResponse:

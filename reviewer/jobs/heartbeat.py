@@ -15,12 +15,16 @@ from datetime import timedelta
 from django.conf import settings
 from django.db import Error, connections
 from django.db.models.functions import Now
+from django.dispatch import Signal
 
 from reviewer.jobs import protocol
 from reviewer.jobs.nudge import nudge
 from reviewer.models import Worker
 
 logger = logging.getLogger(__name__)
+
+beaten = Signal()
+"""Sent in every worker after each beat, for other apps' sweeps. A receiver must be quick."""
 
 
 class Heartbeat:
@@ -54,6 +58,7 @@ class Heartbeat:
         for _ in range(protocol.queued()[:idle_processes].count()):
             if not nudge():
                 break
+        beaten.send(sender=self)
 
     def _run(self) -> None:
         while not self._stopping.wait(min(2, settings.REVIEW_LEASE_SECONDS / 5)):
