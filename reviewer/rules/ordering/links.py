@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import NamedTuple
 
 from reviewer.engine.graph.nodes import Node
@@ -13,8 +13,8 @@ from reviewer.engine.source import Span
 from reviewer.engine.values.conditions import Conditions
 from reviewer.engine.values.instances import Instance
 from reviewer.engine.values.model import NULL
-from reviewer.rules.ordering.model import PROVIDER, SELF, Hop, Link, Side
-from reviewer.rules.ordering.objects import Handle
+from reviewer.rules.ordering.model import PROVIDER, SELF, Hop, Link, Pair, Side
+from reviewer.rules.ordering.objects import Handle, words_of
 
 
 class Reached(NamedTuple):
@@ -40,13 +40,29 @@ def nodes_of(root: Root, side: Side) -> list[Node]:
     return root.nodes(kind, *types) if types else []
 
 
+def _words(handle: Handle) -> list[str]:
+    return words_of(handle.spelling)
+
+
+def _last_word(handle: Handle) -> list[str]:
+    return _words(handle)[-1:]
+
+
+Keys = Callable[[Handle], Iterable[Hashable]]
+_PAIR_KEYS: dict[str, tuple[Keys, Keys]] = {
+    "same": (Handle.index_keys, Handle.index_keys),
+    "mentions": (_words, _last_word),
+    "mentioned_in": (_last_word, _words),
+}
+
+
 class Links:
     """Remembers what has been followed in one root."""
 
     def __init__(self, root: Root) -> None:
         self.root = root
         self._reached: dict[tuple[Instance, Link], list[Reached]] = {}
-        self._indexes: dict[Side, dict[Hashable, list[Reached]]] = {}
+        self._indexes: dict[tuple[Side, Keys], dict[Hashable, list[Reached]]] = {}
 
     def follow(self, instance: Instance, link: Link) -> list[Reached]:
         if (instance, link) not in self._reached:
@@ -58,15 +74,26 @@ class Links:
 
     def naming(self, side: Side, wanted: Reached, any_provider: bool = False) -> list[Reached]:
         """The resources of a side whose link leads to the same object."""
-        if side not in self._indexes:
-            index = self._indexes[side] = {}
+        near = self._look_up(side, Handle.index_keys, wanted.handle.index_keys())
+        return [reached for reached in near if wanted.is_same(reached, any_provider)]
+
+    def candidates(self, type_name: str, pair: Pair, consumer: Instance) -> list[Instance] | None:
+        """The few resources of a type that may pass a pair's test. None for a test that has no index."""
+        if pair.test not in _PAIR_KEYS:
+            return None
+        own_keys, other_keys = _PAIR_KEYS[pair.test]
+        keys = (key for other in self.follow(consumer, pair.other) for key in other_keys(other.handle))
+        return list(dict.fromkeys(one.holder for one in self._look_up(Side(type_name, pair.own), own_keys, keys)))
+
+    def _look_up(self, side: Side, keys_of: Keys, wanted: Iterable[Hashable]) -> Iterable[Reached]:
+        if (side, keys_of) not in self._indexes:
+            index = self._indexes[side, keys_of] = {}
             for node in nodes_of(self.root, side):
                 for instance in self.root.instances(node):
                     for reached in self.follow(instance, side.link):
-                        for key in set(reached.handle.index_keys()):
+                        for key in set(keys_of(reached.handle)):
                             index.setdefault(key, []).append(reached)
-        near = {id(one): one for key in wanted.handle.index_keys() for one in self._indexes[side].get(key, ())}
-        return [reached for reached in near.values() if wanted.is_same(reached, any_provider)]
+        return {id(one): one for key in wanted for one in self._indexes[side, keys_of].get(key, ())}.values()
 
     def _step(self, reached: Reached, hop: Hop) -> Iterator[Reached]:
         if hop.back_to:

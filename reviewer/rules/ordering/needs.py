@@ -15,7 +15,7 @@ from reviewer.engine.values.conditions import exclusive
 from reviewer.engine.values.instances import Instance
 from reviewer.rules.conditions import Condition, all_hold
 from reviewer.rules.ordering.links import Links, Reached, nodes_of
-from reviewer.rules.ordering.model import Link, Prerequisite, Row
+from reviewer.rules.ordering.model import Link, Prerequisite, Row, Side
 from reviewer.rules.ordering.serving import serves
 
 _ACCOUNT_SCOPE = ("project", "region")
@@ -64,10 +64,16 @@ def unmet_needs(root: Root, rows: Iterable[Row]) -> Iterator[Need]:
     links = Links(root)
     for row in rows:
         steps = [node for one in row.prerequisites if not one.excuses for node in nodes_of(root, one.side)]
+        enough = [node for one in row.prerequisites if _always_excuses(one) for node in nodes_of(root, one.side)]
         for side in row.consumers if steps else ():
             for node in nodes_of(root, side):
-                if not all(step is node or root.waits_for(node, step) for step in steps):
+                in_order = all(step is node or root.waits_for(node, step) for step in steps)
+                if not in_order and not any(root.waits_for(node, step) and root.instances(step) for step in enough):
                     yield from (need for need in _Check(links, row, node).needs(side.link) if need.unmet)
+
+
+def _always_excuses(prerequisite: Prerequisite) -> bool:
+    return prerequisite == Prerequisite(Side(prerequisite.side.type, Link()), any_provider=True, excuses=True)
 
 
 class _Check:
@@ -113,17 +119,19 @@ class _Check:
         return need
 
     def _on_object(self, prerequisite: Prerequisite, use: Reached) -> Iterator[Instance]:
-        side = prerequisite.side
-        if side.link.argument:
-            found = self.links.naming(side, use, prerequisite.any_provider)
-            return (one.holder for one in found if not exclusive(use.conditions, one.conditions))
-        return (
-            step
-            for node in nodes_of(self.root, side)
-            for step in self.root.instances(node)
-            if not exclusive(use.conditions, step.conditions)
-            and (prerequisite.any_provider or same_scope(use.holder, step, _ACCOUNT_SCOPE))
-        )
+        side, anywhere = prerequisite.side, prerequisite.any_provider
+        narrowed = (self.links.candidates(side.type, pair, use.holder) for pair in prerequisite.pairs)
+        steps = next((few for few in narrowed if few is not None), None)
+        if not side.link.argument:
+            if steps is None:
+                steps = [step for node in nodes_of(self.root, side) for step in self.root.instances(node)]
+            near = (step for step in steps if anywhere or same_scope(use.holder, step, _ACCOUNT_SCOPE))
+            return (step for step in near if not exclusive(use.conditions, step.conditions))
+        if steps is None:
+            found = self.links.naming(side, use, anywhere)
+        else:
+            found = [one for step in steps for one in self.links.follow(step, side.link) if use.is_same(one, anywhere)]
+        return (one.holder for one in found if not exclusive(use.conditions, one.conditions))
 
     def _file(self, need: Need, prerequisite: Prerequisite, step: Instance) -> None:
         verdict = step.node is not self.node and serves(self.links, prerequisite, step, need.consumer)

@@ -48,6 +48,11 @@ def spelled_in(name: str, text: str) -> bool:
     return bool(name) and name in text and bool(re.search(rf"(?<![\w\ue001-]){re.escape(name)}(?![\w\ue000-])", text))
 
 
+def words_of(text: str) -> list[str]:
+    """The runs of name characters. Where one spelling is `spelled_in` another, so is each of its words."""
+    return re.findall(r"[\w\ue000\ue001-]+", text)
+
+
 def own_name(instance: Instance) -> Value:
     return instance.get(_OWN_NAMES.get(instance.type, "name"))
 
