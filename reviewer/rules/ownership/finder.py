@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -47,7 +48,7 @@ def conflicts(root: Root, row: Row) -> Iterator[Conflict]:
     owners = list(_writers(root, row, row.owners))
     if not row.rivals:
         yield from (Conflict(row, owner, None) for owner in owners if _claims(row, owner.instance, owner.conditions))
-    elif owners:
+    elif any(row.even_unset or owner.instance.arguments(row.path) for owner in owners):
         index = _Owners(row, owners)
         for rival in _writers(root, row, row.rivals):
             yield from (Conflict(row, owner, rival) for owner in index.opposing(rival))
@@ -82,6 +83,9 @@ class _Index:
         self.row = row
         self._by_key: dict[Hashable, list[tuple[Writer, Target]]] = {}
 
+    def __len__(self) -> int:
+        return len(self._by_key)
+
     def add(self, writer: Writer, target: Target) -> None:
         for key in target.keys():  # noqa: SIM118
             self._by_key.setdefault((key, self._alike(writer)), []).append((writer, target))
@@ -114,21 +118,26 @@ def _duplicates(row: Row, writers: list[Writer]) -> Iterator[Conflict]:
         node = writer.instance.node
         return -len(list(node.module.calls())), node.block.file.path, node.block.start
 
+    @cache
+    def says(instance: Instance, link: str) -> Hashable:
+        return instance if row.even_equal else claims.contents(instance, without=link)
+
+    def differ(first: Writer, second: Writer) -> bool:
+        return (
+            says(first.instance, first.link) != says(second.instance, second.link)
+            and _meet(row, first, second)
+            and any(_claims(row, writer.instance, writer.conditions) for writer in (first, second))
+        )
+
     if len(writers) < 2:
         return
     index = _Index(row)
     for writer in sorted(writers, key=order):
         target = _target(row, writer)
-        other = next((other for other in index.find(writer, target) if _differ(row, writer, other)), None)
+        other = next((other for other in index.find(writer, target) if differ(writer, other)), None)
         if other is not None:
             yield Conflict(row, writer, other)
         index.add(writer, target)
-
-
-def _differ(row: Row, first: Writer, second: Writer) -> bool:
-    if not _meet(row, first, second) or not any(_claims(row, w.instance, w.conditions) for w in (first, second)):
-        return False
-    return row.even_equal or len({claims.contents(w.instance, without=w.link) for w in (first, second)}) == 2
 
 
 class _Owners:
@@ -150,7 +159,8 @@ class _Owners:
 
     def opposing(self, rival: Writer) -> Iterator[Writer]:
         row = self.row
-        yield from (owner for owner in self._linked.find(rival, _target(row, rival)) if _oppose(row, owner, rival))
+        if self._linked:
+            yield from (o for o in self._linked.find(rival, _target(row, rival)) if _oppose(row, o, rival))
         if not self._unlinked:
             return
         name, others = _read_form(row.form, rival.value)

@@ -9,7 +9,7 @@ from reviewer.engine.identity import SCOPE_ARGUMENTS, name_key, same_provider, s
 from reviewer.engine.modules.names import Kind
 from reviewer.engine.values.instances import Instance
 from reviewer.engine.values.model import Unresolved, Value
-from reviewer.engine.values.provenance import Read, reads
+from reviewer.engine.values.provenance import Read, history, reads
 from reviewer.engine.values.strings import concatenate, pieces
 
 SCOPES = (*SCOPE_ARGUMENTS, "zone")
@@ -47,7 +47,7 @@ def target_of(value: Value, *named_by: str) -> Target:
 def identified_by(value: Value, *named_by: str) -> Iterator[Instance]:
     """The blocks whose id or name is the whole value, nearest first."""
     key = name_key(value)
-    for read in reads(value):
+    for read in (step for step in history(value) if isinstance(step, Read)):
         if _identifies(read, named_by) and name_key(_attribute(read.instance, read.attribute)) == key:
             yield read.instance
 
