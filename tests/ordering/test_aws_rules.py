@@ -84,6 +84,10 @@ class TestAcls:
         assert self.found(BUCKET, self.controls("BucketOwnerEnforced"), acl) == ["error"]
         assert self.found(BUCKET, self.controls("ObjectWriter"), acl) == []
 
+    def test_controls_that_wait_for_the_acl_come_too_late(self):
+        controls = self.controls("ObjectWriter").replace("aws_s3_bucket.b.id", "aws_s3_bucket_acl.a.bucket")
+        assert self.found(BUCKET, controls, block("aws_s3_bucket_acl.a", ON_BUCKET)) == ["warning"]
+
     def test_an_optional_acl_is_only_checked_for_order(self):
         acl = block("aws_s3_bucket_acl.a", IF_FLAG, ON_BUCKET)
         assert self.found(FLAG, BUCKET, acl) == []
