@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from knowledge.search.atoms import Atoms, Weights
+from knowledge.search.atoms import Atoms
 from knowledge.search.lookup import Candidate, Frequencies, Scope, candidates
 from knowledge.search.query import Query
 from knowledge.search.text.glossary import glossary
@@ -62,7 +62,7 @@ def rank(query: Query, scope: Scope, besides: int | None = None) -> list[Ranked]
     atoms = Atoms(query, frequencies)
     literal_terms = {token.term for token in query.tokens if SIZES[token.kind] or token.kind is Kind.CHARACTER_PAIR}
     keys = {term: term_key(term) for term in atoms.values}
-    scored: list[tuple[float, Candidate, Weights, bool]] = []
+    scored: list[tuple[float, Candidate, dict[str, float], bool]] = []
     for candidate in candidates(atoms.values, frequencies, scope):
         weights = {term: w / FULL_WEIGHT for term, key in keys.items() if (w := candidate.vector.weight(key))}
         if weights and candidate.pk != besides:

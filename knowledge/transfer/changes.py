@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime
+from collections.abc import Callable
 from posixpath import basename
 from typing import Any, cast
 
@@ -69,7 +70,7 @@ class Changes:
         ImportedFile.objects.update_or_create(
             article=article,
             language=note.language,
-            defaults={"path": self.path, "title": self.incoming["title"], "values": self.incoming},
+            defaults={"path": self.path, "title": str(self.incoming["title"]), "values": self.incoming},
         )
         return article
 
@@ -138,7 +139,7 @@ def _same_answer(answer: NoteAnswer, existing: list[Answer], article: Article, l
     def alike(one: Answer) -> bool:
         return any(are_alike(one.bodies.get(language, ""), body) for language, body in answer.bodies.items())
 
-    tests = [
+    tests: list[Callable[[Answer], bool]] = [
         lambda one: one.created_at == answer.created,
         lambda one: last_imported in one.bodies.values(),
         # Each site has its own copy of a built-in answer, made at another time.

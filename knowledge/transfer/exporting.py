@@ -17,13 +17,12 @@ from knowledge.transfer.notes import Note, NoteAnswer
 def export_files(*, team_only: bool = False) -> Iterator[tuple[str, str]]:
     """Names and texts. `team_only` leaves out the built-in articles that nobody has edited or answered."""
     edits = Revision.objects.filter(article=OuterRef("pk")).exclude(action__in=[Action.CREATED, Action.UPGRADED])
-    articles = Article.objects.annotate(edited=Exists(edits)).select_related("owner").order_by("slug")
-    if team_only:
-        articles = articles.exclude(builtin=True, edited=False)
+    as_shipped = set(Article.objects.filter(~Exists(edits), builtin=True).values_list("pk", flat=True))
+    articles = Article.objects.exclude(pk__in=as_shipped if team_only else ()).select_related("owner").order_by("slug")
     for article in articles.prefetch_related("translations", "tags", "answers__author").iterator(200):
         for text in article.translations.all():
             note = _note(article, text)
-            note.as_shipped = article.builtin and not article.edited
+            note.as_shipped = article.pk in as_shipped
             yield f"{article.slug}.{text.language}.md", exported.write(note)
 
 

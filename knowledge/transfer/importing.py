@@ -77,7 +77,7 @@ class _Batch:
             message = _("The same article as %(file)s.") % {"file": first}
             return Outcome(file.name, Result.SKIPPED, messages=[message])
         original = self._original(file, note)
-        article = self.matcher.article_for(file.path, note, self._taken) or (original and original.article)
+        article = self.matcher.article_for(file.path, note, self._taken) or (original.article if original else None)
         if article and note.as_shipped:
             return Outcome(file.name, Result.UNCHANGED, note, article)  # It may be older than the one installed.
         with transaction.atomic():

@@ -27,7 +27,7 @@ class _Folds(dict[int, str]):
         character = chr(code)
         if unicodedata.category(character) in ("Cs", "Co", "Cn"):
             return " "
-        base, *rest = unicodedata.normalize("NFKD", character)
+        base, *rest = list(unicodedata.normalize("NFKD", character))
         if all(unicodedata.combining(mark) for mark in rest) and (base.isascii() or not rest):
             character = base
         if character >= "\u3400":

@@ -59,8 +59,8 @@ class FrontMatter:
 
 
 class _Loader(yaml.BaseLoader):
-    def compose_node(self, parent: yaml.Node | None, index: int) -> yaml.Node | None:
-        if self.check_event(yaml.AliasEvent):  # type: ignore[no-untyped-call]
+    def compose_node(self, parent: yaml.Node | None, index: yaml.Node | int | None) -> yaml.Node:
+        if self.check_event(yaml.AliasEvent):
             raise NoteError(_("The front matter uses a YAML alias. Write the value out."))
         return super().compose_node(parent, index)
 
