@@ -12,7 +12,7 @@ from knowledge.search import query as queries
 from knowledge.search.documents import TEAM_ARTICLE, rule_term, tag_term
 from knowledge.search.hits import Hit, hits_for
 from knowledge.search.logs import LogError, clean_log, split_log
-from knowledge.search.lookup import Scope
+from knowledge.search.lookup import Frequencies, Scope
 from knowledge.search.models import Shelf
 from knowledge.search.query import Query
 from knowledge.search.ranking import Ranked, rank
@@ -101,11 +101,14 @@ def similar_questions(
 
 def team_articles_for_rule(rule_id: str, *, language: str | None = None, limit: int = 3) -> list[Hit]:
     """Those that name the rule, then those that read like its built-in article."""
+    scope = Scope(facets=(TEAM_ARTICLE,))
+    if not Frequencies((), scope)[TEAM_ARTICLE]:
+        return []
     own = _key_of(rule_id)
     titles = Translation.objects.filter(article=own).order_by("language").values_list("title", flat=True)
     naming = Query({Token(rule_term(rule_id), Kind.WORD, 0, 1): 1.0}, strictness=0)
-    named = rank(naming, Scope(facets=(TEAM_ARTICLE,)), besides=own)
-    alike = [one for title in titles for one in rank(Query().add(title), Scope(facets=(TEAM_ARTICLE,)), besides=own)]
+    named = rank(naming, scope, besides=own)
+    alike = [one for title in titles for one in rank(Query().add(title), scope, besides=own)]
     return _hits(_once_each([*named, *sorted(alike, key=lambda one: -one.score)])[:limit], language or "en")
 
 
