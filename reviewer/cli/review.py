@@ -30,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the least severity that gives exit status 1 (default: error)",
     )
     add("--var-file", action="append", default=[], metavar="FILE", help="variable values for every root; may repeat")
+    add("--server", metavar="URL", help="review on the team's server; the token is read from FIRSTAPPLY_TOKEN")
     add("--complete", action="store_true", help="standard input is a whole configuration, not a fragment")
     add("-v", "--verbose", action="store_true", help="spell out info findings and all that was not checked")
     add("--color", choices=("auto", "always", "never"), default="auto", help="default: auto, only on a terminal")
@@ -37,7 +38,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     upload, has_code = read_input(arguments.paths, arguments.var_file, complete=arguments.complete)
-    data = _review_here(upload, arguments.lang)
+    if arguments.server is None:
+        data = _review_here(upload, arguments.lang)
+    else:
+        from reviewer.cli.remote import review_on_server
+
+        data = review_on_server(arguments.server, upload, arguments.lang)
     context = Context(
         language=arguments.lang,
         source_line=partial(_source_line, upload),

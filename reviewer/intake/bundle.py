@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from reviewer.engine.findings import Place, Unchecked
 from reviewer.engine.text import Text
 from reviewer.engine.upload import Upload
 from reviewer.intake.decoding import DecodingError, decode
+from reviewer.intake.errors import IntakeError
 
 
 @dataclass(slots=True)
@@ -19,6 +21,9 @@ class Bundle:
     partial_folders: set[str] = field(default_factory=set)
     other_paths: set[str] = field(default_factory=set)
     unchecked: list[Unchecked] = field(default_factory=list)
+    context_only: set[str] = field(default_factory=set)
+    var_files: list[str] = field(default_factory=list)
+    """Paths among `files`."""
     has_code: bool = True
     """False for a paste of only prose, YAML or a log, which `unchecked` then explains. Need not be stored."""
 
@@ -28,10 +33,28 @@ class Bundle:
             partial_folders=set(self.partial_folders),
             other_paths=set(self.other_paths),
             unchecked=list(self.unchecked),
+            context_only=set(self.context_only),
         )
         for path in sorted(self.files):
             add_source(upload, path, self.files[path])
+        upload.var_files = [upload.files[path] for path in self.var_files if path in upload.files]
         return upload
+
+    def add_context(
+        self,
+        var_files: Sequence[str] = (),
+        context_only: Sequence[str] = (),
+        partial_folders: Sequence[str] = (),
+        other_paths: Sequence[str] = (),
+    ) -> None:
+        """What a client that has the whole tree knows about the files that it sent."""
+        if missing := next((path for path in var_files if path not in self.files), None):
+            message = Text("{path} is not a variable file of this upload.", "{path} 不是本次上传中的变量文件。")
+            raise IntakeError(message.format(path=missing))
+        self.var_files += var_files
+        self.context_only.update(context_only)
+        self.partial_folders.update(partial_folders)
+        self.other_paths.update(other_paths)
 
 
 def add_source(upload: Upload, path: str, data: bytes) -> None:

@@ -25,7 +25,7 @@ def render(data: ReportData, context: Context) -> str:
     groups = (
         (None, [_finding(finding, context) for finding in findings if finding["severity"] != "info"]),
         (Text("Info", "提示"), [_finding(finding, context) for finding in findings if finding["severity"] == "info"]),
-        (NOT_CHECKED, [f"- {_code(location(item))}: {_text(item['reason'])}\n" for item in data["unchecked"]]),
+        (NOT_CHECKED, [f"- {_code(location(item))}: {as_text(item['reason'])}\n" for item in data["unchecked"]]),
     )
     comment = f"{MARKER}\n### FirstApply\n\n{headline(data['summary'], context)}\n"
     for title, entries in groups:
@@ -48,17 +48,17 @@ def _as_many_as_fit(entries: list[str], room: int, context: Context) -> str:
 
 def _finding(finding: ReportData, context: Context) -> str:
     severity = context.say(SEVERITIES[finding["severity"]]).capitalize()
-    parts = [f"**{severity}** {_code(finding['rule'])} · {_code(location(finding))}", _text(finding["message"])]
+    parts = [f"**{severity}** {_code(finding['rule'])} · {_code(location(finding))}", as_text(finding["message"])]
     if line := context.source_line(finding["file"], finding["line"]).strip():
         line = _clipped(line.replace("\t", " "))
         fence = _backticks(line, 3)
         parts.append(f"{fence}{'go' if finding['file'].endswith('.go') else 'hcl'}\n{line}\n{fence}")
     if related := finding["related"][:_MOST_RELATED]:
-        parts.append("\n".join(f"- {_code(location(place))}: {_text(place['message'])}" for place in related))
+        parts.append("\n".join(f"- {_code(location(place))}: {as_text(place['message'])}" for place in related))
     if fix := finding["fix"]:
-        parts.append(context.say(Text("Fix: {summary}", "修复：{summary}"), summary=_text(fix["summary"])))
+        parts.append(context.say(Text("Fix: {summary}", "修复：{summary}"), summary=as_text(fix["summary"])))
     if article := finding["article"]:
-        title = _text(article["title"])
+        title = as_text(article["title"])
         if article["url"]:
             parts.append(f"[{title}]({quote(article['url'], safe=':/?=&%#')})")
         else:
@@ -66,7 +66,7 @@ def _finding(finding: ReportData, context: Context) -> str:
     return "\n\n".join(parts) + "\n\n"
 
 
-def _text(text: str) -> str:
+def as_text(text: str) -> str:
     """Anything but a plain word goes in a code span: a backslash stops markup, but not mentions or bare links."""
 
     def guarded(run: re.Match[str]) -> str:

@@ -1,0 +1,113 @@
+"""`review --server`: the same input, reviewed by the team's server."""
+
+from __future__ import annotations
+
+import base64
+import posixpath
+import time
+import uuid
+from pathlib import Path
+from typing import Any
+
+from reviewer.cli.console import CommandError, complain
+from reviewer.cli.server import Server
+from reviewer.engine.findings import Place
+from reviewer.engine.modules.project import load_project
+from reviewer.engine.text import Text
+from reviewer.engine.upload import Upload
+from reviewer.intake import paths
+from reviewer.reports import ReportData
+
+PATIENCE_SECONDS = 900
+_POLL_SECONDS = 20  # Well under the idle timeout of common proxies.
+
+_FAILED = Text("{error} See {url}", "{error}详见 {url}")
+_UNFINISHED = Text(
+    "The review did not finish in {seconds} seconds. Its result will be at {url}",
+    "审查在 {seconds} 秒内没有完成。结果稍后见 {url}",
+)
+
+
+def review_on_server(url: str, upload: Upload, language: str) -> ReportData:
+    server = Server(url)
+    load_project(upload, lambda: None)  # Reads the local modules, which the server cannot ask for.
+    names = _Names(upload)
+    query = f"?wait={_POLL_SECONDS}&lang={language}"
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    report = server.report(f"reviews/{query}", _submission(upload, names), idempotency_key=str(uuid.uuid4()))
+    notice = None
+    while report["status"] in ("queued", "running"):
+        if time.monotonic() >= deadline:
+            raise CommandError(_UNFINISHED.format(seconds=PATIENCE_SECONDS, url=report["url"]))
+        if not notice and (notice := report.get("notice")):
+            complain(notice)
+        report = server.report(f"reviews/{report['id']}/{query}")
+    if report["status"] != "done":
+        raise CommandError(_FAILED.format(error=report["error"], url=report["url"]))
+    return _as_seen_from_here(report, upload, names, language)
+
+
+class _Names:
+    """An upload's paths may not climb with `..`, so they start from as far above the working folder as any goes."""
+
+    def __init__(self, upload: Upload) -> None:
+        sources = [*upload.files, *(file.path for file in upload.var_files)]
+        depth = max((path.split("/").count("..") for path in sources), default=0)
+        self._base = "/".join(Path.cwd().parts[-depth:]) if depth else ""
+        self._local: dict[str, str] = {}
+
+    def sent(self, path: str, suffix: str = "") -> str:
+        joined = posixpath.normpath(posixpath.join(self._base, path + suffix))
+        name = "" if joined == "." else paths.normalised(joined) or joined
+        self._local[name] = path
+        return name
+
+    def local(self, name: str) -> str:
+        return self._local.get(name, name)
+
+
+def _submission(upload: Upload, names: _Names) -> dict[str, Any]:
+    texts = {names.sent(path): file.text for path, file in upload.files.items()}
+    var_files = []
+    for file in upload.var_files:
+        # --var-file takes any name, and the server knows a variable file by its ending.
+        ending = ".tfvars.json" if file.path.endswith(".json") else ".tfvars"
+        var_files.append(names.sent(file.path, "" if file.path.endswith(ending) else ending))
+        texts[var_files[-1]] = file.text
+    files = [{"path": path, "content": text} for path, text in texts.items()]
+    files += [_undecoded(place, names) for place in upload.unreadable]
+    return {
+        "files": files,
+        "complete": upload.complete,
+        "context": {
+            "var_files": var_files,
+            "context_only": sorted(map(names.sent, upload.context_only)),
+            "partial_folders": sorted(map(names.sent, upload.partial_folders)),
+            "other_paths": sorted(map(names.sent, upload.other_paths)),
+        },
+    }
+
+
+def _undecoded(place: Place, names: _Names) -> dict[str, str]:
+    """A source that isn't text goes as it is, for the server to report. One that cannot be sent stops the review."""
+    try:
+        content = Path(place.file).read_bytes() if Path(place.file).is_file() else None
+    except OSError:
+        content = None
+    if content is None:
+        raise CommandError(Text(f"{place.file}:", f"{place.file}：").then(place.message))
+    return {"path": names.sent(place.file), "content": base64.b64encode(content).decode(), "encoding": "base64"}
+
+
+def _as_seen_from_here(report: ReportData, upload: Upload, names: _Names, language: str) -> ReportData:
+    """With local paths, and with what was already left out on this side."""
+    for finding in report["findings"]:
+        for place in (finding, *finding["related"]):
+            place["file"] = names.local(place["file"])
+    for note in report["unchecked"]:
+        note["file"] = names.local(note["file"])
+    left_out = (note for note in upload.unchecked if note.file not in upload.context_only)
+    report["unchecked"] += [{"file": n.file, "line": n.line, "reason": n.reason.get(language)} for n in left_out]
+    report["findings"].sort(key=lambda finding: (finding["file"], finding["line"]))
+    report["unchecked"].sort(key=lambda note: (note["file"], note["line"] or 0))
+    return report
