@@ -115,6 +115,7 @@ class StoredFinding(models.Model):
     place = models.JSONField()
     related = models.JSONField()
     cure = models.JSONField(null=True, blank=True)
+    other_roots = models.JSONField(default=list, blank=True)
 
     class Meta:
         ordering = ["id"]

@@ -87,6 +87,7 @@ def load_report(review: Review) -> Report:
             fingerprint=row.fingerprint,
             root=row.root,
             cure=row.cure and _cure(row.cure),
+            other_roots=tuple(row.other_roots),
         )
         for row in (review.findings.all() if review.finished else ())
     ]
@@ -100,7 +101,7 @@ def _place(data: dict[str, Any]) -> Place:
 
 def _cure(data: dict[str, Any]) -> Cure:
     edits = tuple(Edit(**edit) for edit in data["edits"])
-    return Cure(Text(*data["summary"]), edits, data["risk"] and Text(*data["risk"]))
+    return Cure(Text(*data["summary"]), edits, data["risk"] and Text(*data["risk"]), data["diff"])
 
 
 def _unchecked(items: list[dict[str, Any]]) -> list[Unchecked]:

@@ -20,6 +20,7 @@ class PlaceSerializer(serializers.Serializer[Any]):
 class FixSerializer(serializers.Serializer[Any]):
     summary = serializers.CharField()
     safe = serializers.BooleanField()
+    risk = serializers.CharField(allow_null=True, help_text="Why it is not safe.")
     diff = serializers.CharField()
 
 
@@ -32,6 +33,8 @@ class FindingSerializer(PlaceSerializer):
     related = PlaceSerializer(many=True, help_text="The proof, in reading order.")
     article = ArticleLinkSerializer(allow_null=True)
     fix = FixSerializer(allow_null=True)
+    fix_pending = serializers.BooleanField(help_text="There may be a fix, which a large review left unchecked.")
+    roots = serializers.ListField(child=serializers.CharField(), help_text="The root modules that show it.")
     fingerprint = serializers.CharField(help_text="Stays the same when lines move.")
 
 

@@ -26,12 +26,21 @@ def use_colour(choice: str) -> bool:
     return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
-def write(output: str) -> None:
-    """A file or a pipe gets UTF-8 whatever the locale. A reader that stops early, as `head` does, is no error."""
+def write(output: str | bytes) -> None:
+    """A file or a pipe gets UTF-8 whatever the locale, and a patch byte for byte.
+
+    A reader that stops early, as `head` does, is no error.
+    """
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
     try:
-        sys.stdout.write(output)
+        if isinstance(output, str):
+            sys.stdout.write(output)
+        elif sys.stdout.isatty():
+            lines = output.decode(errors="replace").split("\n")
+            sys.stdout.write("\n".join(printable(line.removesuffix("\r").expandtabs(4)) for line in lines))
+        else:
+            sys.stdout.buffer.write(output)
         sys.stdout.flush()
     except OSError as error:
         # Python flushes again as it exits, and would print the same error.

@@ -52,7 +52,7 @@ def _read_paths(reader: DiskReader, locations: list[str]) -> None:
         try:
             os.stat(location)  # noqa: PTH116 (Path would take "" for the working folder)
         except OSError as error:
-            raise _cannot_read(location, error) from None
+            raise cannot_read(location, error) from None
         if Path(location).is_dir():
             reader.add_tree(location)
         elif location.endswith(".go") or paths.is_source(Path(location).name):
@@ -86,10 +86,10 @@ def _read_archive(location: str) -> Bundle:
             raise past_limit(message, limits.ARCHIVE_SIZE, name=location)
         return bundle_files([(archive.name, archive.read_bytes())])
     except OSError as error:
-        raise _cannot_read(location, error) from None
+        raise cannot_read(location, error) from None
 
 
-def _cannot_read(location: str, error: OSError) -> CommandError:
+def cannot_read(location: str, error: OSError) -> CommandError:
     if isinstance(error, FileNotFoundError):
         return CommandError(Text("{name} does not exist.", "{name} 不存在。").format(name=location or '""'))
     message = Text("{name} could not be read: {cause}.", "无法读取 {name}：{cause}。")

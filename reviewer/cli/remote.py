@@ -30,7 +30,10 @@ _UNFINISHED = Text(
 
 def review_on_server(url: str, upload: Upload, language: str) -> ReportData:
     server = Server(url)
-    load_project(upload, lambda: None)  # Reads the local modules, which the server cannot ask for.
+    upload.installed.clear()  # A server takes nothing from .terraform.
+    project = load_project(upload, lambda: None)  # Reads the local modules, which the server cannot ask for.
+    configured = (path for root in project.roots() for path in upload.configurations.var_files(root.path))
+    upload.files |= {path: project.documents[path].file for path in configured if path in project.documents}
     names = _Names(upload)
     query = f"?wait={_POLL_SECONDS}&lang={language}"
     deadline = time.monotonic() + PATIENCE_SECONDS
@@ -51,7 +54,7 @@ class _Names:
     """An upload's paths may not climb with `..`, so they start from as far above the working folder as any goes."""
 
     def __init__(self, upload: Upload) -> None:
-        sources = [*upload.files, *(file.path for file in upload.var_files)]
+        sources = [*upload.files, *(file.path for file in (*upload.var_files, *upload.configurations.files))]
         depth = max((path.split("/").count("..") for path in sources), default=0)
         self._base = "/".join(Path.cwd().parts[-depth:]) if depth else ""
         self._local: dict[str, str] = {}
@@ -65,9 +68,13 @@ class _Names:
     def local(self, name: str) -> str:
         return self._local.get(name, name)
 
+    def local_folder(self, name: str) -> str:
+        return posixpath.relpath(f"/{name}", f"/{self._base}")
+
 
 def _submission(upload: Upload, names: _Names) -> dict[str, Any]:
     texts = {names.sent(path): file.text for path, file in upload.files.items()}
+    texts |= {names.sent(file.path): file.text for file in upload.configurations.files}
     var_files = []
     for file in upload.var_files:
         # --var-file takes any name, and the server knows a variable file by its ending.
@@ -104,6 +111,7 @@ def _as_seen_from_here(report: ReportData, upload: Upload, names: _Names, langua
     for finding in report["findings"]:
         for place in (finding, *finding["related"]):
             place["file"] = names.local(place["file"])
+        finding["roots"] = [names.local_folder(root) for root in finding["roots"]]
     for note in report["unchecked"]:
         note["file"] = names.local(note["file"])
     left_out = (note for note in upload.unchecked if note.file not in upload.context_only)

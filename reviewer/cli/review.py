@@ -3,19 +3,25 @@
 from __future__ import annotations
 
 import argparse
-import os
 from functools import partial
 
-from reviewer import limits
+from reviewer.cli.baseline import Baseline
 from reviewer.cli.console import CANNOT_REVIEW, FAILED, PASSED, CommandError, complain, use_colour, write
 from reviewer.cli.inputs import read_input
 from reviewer.engine.findings import Severity
+from reviewer.engine.text import Text
 from reviewer.engine.upload import Upload
 from reviewer.intake.errors import NO_SOURCES
 from reviewer.reports import FORMATS, Context, ReportData
-from reviewer.reports.json_report import report_data
 
 SUMMARY = "Find what terraform validate lets through and the first apply trips over."
+
+_EXCLUSIVE = (("fix", "diff"), ("diff", "format"), ("fix", "server"), ("diff", "server"), ("rules", "server"))
+_NOT_TOGETHER = Text("--{one} cannot be used with --{other}.", "--{one} 不能和 --{other} 一起使用。")
+_NOT_ON_DISK = Text(
+    "--fix changes files on disk. For standard input or an archive, use --diff.",
+    "--fix 修改的是磁盘上的文件。对标准输入或压缩包请使用 --diff。",
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,6 +36,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the least severity that gives exit status 1 (default: error)",
     )
     add("--var-file", action="append", default=[], metavar="FILE", help="variable values for every root; may repeat")
+    add("--rules", action="append", default=[], metavar="DIR", help="a folder of your team's rules; may repeat")
+    add("--baseline", metavar="FILE", help="an earlier JSON report, whose findings are hidden")
+    add("--diff", action="store_true", help="print the safe fixes as a patch, in place of the report")
+    add("--fix", action="store_true", help="make the safe fixes, and report what is left")
+    add("--unsafe-fixes", action="store_true", help="with --diff or --fix: also those that can change live resources")
     add("--server", metavar="URL", help="review on the team's server; the token is read from FIRSTAPPLY_TOKEN")
     add("--complete", action="store_true", help="standard input is a whole configuration, not a fragment")
     add("-v", "--verbose", action="store_true", help="spell out info findings and all that was not checked")
@@ -37,47 +48,44 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    _check_combination(arguments)
+    baseline = Baseline() if arguments.baseline is None else Baseline.read(arguments.baseline)
     upload, has_code = read_input(arguments.paths, arguments.var_file, complete=arguments.complete)
+    if arguments.fix and upload.add_folder is None:
+        raise CommandError(_NOT_ON_DISK)
     if arguments.server is None:
-        data = _review_here(upload, arguments.lang)
+        from reviewer.cli.local import review_here
+
+        data, upload, diff = review_here(upload, arguments, baseline)
     else:
         from reviewer.cli.remote import review_on_server
 
-        data = review_on_server(arguments.server, upload, arguments.lang)
+        data, diff = review_on_server(arguments.server, upload, arguments.lang), b""
+    if arguments.baseline is not None:
+        data = baseline.applied_to(data)
     context = Context(
         language=arguments.lang,
         source_line=partial(_source_line, upload),
         colour=use_colour(arguments.color),
         verbose=arguments.verbose or arguments.fail_on == "info",
     )
-    write(FORMATS[arguments.format].render(data, context))
+    write(diff if arguments.diff else FORMATS[arguments.format].render(data, context))
     if not has_code:
         complain(NO_SOURCES.get(arguments.lang))
         return CANNOT_REVIEW
     return FAILED if _fails(data, arguments.fail_on) else PASSED
 
 
-def _review_here(upload: Upload, language: str) -> ReportData:
-    from reviewer import pipeline
-
-    try:
-        report = pipeline.review(upload, pipeline.Options(time_limit=limits.REVIEW_TIME.value, processes=_cpu_count()))
-    except pipeline.TimeLimitError as error:
-        raise CommandError(error.message) from None
-    return report_data(report, language, partial(_built_in_article, language))
-
-
-def _cpu_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _built_in_article(language: str, rule: str) -> ReportData | None:
-    from knowledge import library
-
-    try:
-        return {"slug": rule, "title": library.title(rule, language), "url": None}
-    except KeyError:
-        return None
+def _check_combination(arguments: argparse.Namespace) -> None:
+    given = {name for name in ("fix", "diff", "rules", "server") if getattr(arguments, name)}
+    given |= {"format"} if arguments.format != "text" else set()
+    for one, other in _EXCLUSIVE:
+        if {one, other} <= given:
+            raise CommandError(_NOT_TOGETHER.format(one=one, other=other))
+    if arguments.unsafe_fixes and given.isdisjoint({"fix", "diff"}):
+        raise CommandError(
+            Text("--unsafe-fixes needs --fix or --diff.", "--unsafe-fixes 需要与 --fix 或 --diff 一起使用。")
+        )
 
 
 def _source_line(upload: Upload, path: str, line: int) -> str:

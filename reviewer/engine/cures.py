@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from reviewer.engine.text import Text
@@ -25,3 +26,10 @@ class Cure:
     edits: tuple[Edit, ...]
     risk: Text | None = None
     """Why it could replace or change a live resource. None where it cannot."""
+    diff: str = ""
+    """The edits as a unified diff, once that review has passed them."""
+
+
+def clash(some: Iterable[Edit], others: Collection[Edit]) -> bool:
+    """Edits that only touch clash too: two that add `depends_on` to one block begin at the same character."""
+    return any(a.file == b.file and a.start <= b.end and b.start <= a.end for a in some for b in others)

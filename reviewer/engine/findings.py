@@ -51,6 +51,12 @@ class Finding:
     root: str = ""
     """The folder of the root module in which the fault shows."""
     cure: Cure | None = None
+    other_roots: tuple[str, ...] = ()
+    """Further roots that show the same fault at the same place, in a module that they share."""
+
+    @property
+    def roots(self) -> tuple[str, ...]:
+        return (self.root, *self.other_roots)
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,6 +18,8 @@ class SourceFile:
     encoding: str = "utf-8"
     """The codec that gives the original bytes back, together with `bom`."""
     bom: bool = False
+    verbatim: bool = True
+    """False where decoding had to mend the text, so that the bytes cannot be given back."""
     _line_starts: list[int] | None = field(default=None, init=False, repr=False)
 
     @property
@@ -34,6 +36,10 @@ class SourceFile:
         if self._line_starts is None:
             self._line_starts = [0, *(match.end() for match in re.finditer("\n", self.text))]
         return self._line_starts
+
+    def encode(self, text: str) -> bytes:
+        """Any text as this file would hold it."""
+        return ("\ufeff" * self.bom + text).encode(self.encoding)
 
     def position(self, offset: int) -> tuple[int, int]:
         """The line and column of a character offset, both counted from 1."""

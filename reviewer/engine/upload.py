@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from reviewer.engine.configuration import Configurations
 from reviewer.engine.findings import Place, Unchecked
+from reviewer.engine.modules.sources import Installed
 from reviewer.engine.source import SourceFile
 
 
@@ -26,5 +28,16 @@ class Upload:
     """Files that are read for context and not reported on."""
     var_files: list[SourceFile] = field(default_factory=list)
     """Variable files for every root, applied in order after the automatic ones."""
+    configurations: Configurations = field(default_factory=Configurations)
+
+    # Only the command line sets the rest.
     add_folder: Callable[[str], None] | None = None
-    """Adds a folder that a module block names to this upload. Only the command line sets it."""
+    """Adds a folder that a module block names to this upload."""
+    shared_folders: set[str] = field(default_factory=set)
+    """The folders that came that way. They may have callers that were not read."""
+    read_var_file: Callable[[str], SourceFile | None] | None = None
+    """Gives a variable file that a configuration names, from a folder that was not read."""
+    installed: dict[tuple[str, str], Installed] = field(default_factory=dict)
+    """The modules in `.terraform/modules`, by the calling folder and the call's name."""
+    links: dict[str, str] = field(default_factory=dict)
+    """The real path of each source that was reached through a symbolic link."""

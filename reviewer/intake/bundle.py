@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from reviewer.engine.findings import Place, Unchecked
 from reviewer.engine.text import Text
 from reviewer.engine.upload import Upload
+from reviewer.intake import paths
 from reviewer.intake.decoding import DecodingError, decode
 from reviewer.intake.errors import IntakeError
 
@@ -36,7 +37,8 @@ class Bundle:
             context_only=set(self.context_only),
         )
         for path in sorted(self.files):
-            add_source(upload, path, self.files[path])
+            add = add_configuration if paths.is_configuration(path) else add_source
+            add(upload, path, self.files[path])
         upload.var_files = [upload.files[path] for path in self.var_files if path in upload.files]
         return upload
 
@@ -55,6 +57,13 @@ class Bundle:
         self.context_only.update(context_only)
         self.partial_folders.update(partial_folders)
         self.other_paths.update(other_paths)
+
+
+def add_configuration(upload: Upload, path: str, data: bytes) -> None:
+    """Raises IntakeError for a bad one."""
+    from reviewer.intake.configuration import read_configuration  # Most reviews have none.
+
+    upload.configurations.add(read_configuration(path, data))
 
 
 def add_source(upload: Upload, path: str, data: bytes) -> None:

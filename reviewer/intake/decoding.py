@@ -43,7 +43,8 @@ def decode(path: str, data: bytes) -> SourceFile:
                 "文件含有二进制数据，或混用了多种编码。请保存为 UTF-8 文本。",
             )
         )
-    return SourceFile(path, with_line_feeds(text.lstrip("\ufeff")), encoding, bom=bool(mark))
+    mended = with_line_feeds(text.lstrip("\ufeff"))
+    return SourceFile(path, mended, encoding, bom=bool(mark), verbatim=mended == text)
 
 
 def with_line_feeds(text: str) -> str:

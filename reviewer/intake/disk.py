@@ -8,21 +8,28 @@ import stat
 from collections import deque
 from pathlib import Path
 
+from reviewer.engine.configuration import FILE_NAME, Configurations
 from reviewer.engine.findings import Unchecked
+from reviewer.engine.modules.sources import is_downloaded
 from reviewer.engine.source import SourceFile
 from reviewer.engine.text import Text
 from reviewer.engine.upload import Upload
 from reviewer.intake import paths, terragrunt
 from reviewer.intake.budget import Budget, check_nesting
-from reviewer.intake.bundle import add_source, add_unreadable
+from reviewer.intake.bundle import add_configuration, add_source, add_unreadable
 from reviewer.intake.decoding import DecodingError, decode
 from reviewer.intake.errors import IntakeError
+from reviewer.intake.installed import MANIFEST, installed_modules
 
 _MOST_ASSET_FOLDERS = 50
 _UNREADABLE = Text("This could not be read: {cause}.", "无法读取：{cause}。")
 _LINKED_FOLDER = Text(
     "This link to a folder was not searched. Name it on the command line to review it.",
     "未搜索这个指向文件夹的链接。如需审查，请在命令行中直接指定它。",
+)
+_BAD_MANIFEST = Text(
+    "This list of downloaded modules could not be read, so none of them was used.",
+    "无法读取这份已下载模块的清单，因此其中的模块都没有使用。",
 )
 
 
@@ -39,8 +46,14 @@ class DiskReader:
     """Add what was asked for, then hand `upload` to the review, which asks for the local modules that it meets."""
 
     def __init__(self) -> None:
-        self.upload = Upload(complete=True, add_folder=self._add_module)
-        self._budget = Budget()
+        self.upload = Upload(
+            complete=True,
+            configurations=Configurations(paths.readable("/" + Path.cwd().as_posix().lstrip("/"))),
+            add_folder=self._add_module,
+            read_var_file=self._configured_var_file,
+        )
+        self._budget, self._download_budget = Budget(), Budget()
+        self._asked_for_configuration: set[str] = set()
         self._read_folders: set[str] = set()
         self._searched_folders: set[str] = set()
         self._terragrunt_noted = False
@@ -54,7 +67,9 @@ class DiskReader:
                 continue
             self._searched_folders.add(folder)
             for path, entry in self._read_folder(folder, place, context=False):
-                if not entry.is_symlink():
+                if self.upload.configurations.excludes(path):
+                    self._list_assets([(path, entry)])
+                elif not entry.is_symlink():
                     pending.append((path, entry.path))
                 elif not Path(entry.path).resolve().is_relative_to(Path(location).resolve()):
                     self.upload.unchecked.append(Unchecked(path, None, _LINKED_FOLDER))
@@ -80,9 +95,47 @@ class DiskReader:
             reason = error.message
         raise IntakeError(Text("--var-file {path}:", "--var-file {path}：").format(path=path).then(reason))
 
+    def _configured_var_file(self, path: str) -> SourceFile | None:
+        return self.read_var_file(path) if os.path.isfile(path) else None  # noqa: PTH113 (never raises)
+
     def _add_module(self, folder: str) -> None:
-        if folder not in self._read_folders and os.path.isdir(folder or "."):  # noqa: PTH112 (never raises)
+        if folder in self._read_folders or not os.path.isdir(folder or "."):  # noqa: PTH112 (never raises)
+            return
+        self.upload.shared_folders.add(folder)
+        try:
             self._list_assets(self._read_folder(folder, folder or ".", context=not self._searched_folders))
+        except IntakeError:
+            if not is_downloaded(folder):
+                raise
+            # Downloads have limits of their own, past which a module stays unread as if it weren't there.
+            for path in [path for path, file in self.upload.files.items() if file.folder == folder]:
+                del self.upload.files[path]
+
+    def _find_configurations(self, location: str) -> None:
+        """In a folder and above it, as far as the top of its repository."""
+        folder = Path(os.path.abspath(location))  # noqa: PTH100 (resolve would follow links)
+        for current in (folder, *folder.parents):
+            if str(current) in self._asked_for_configuration:
+                return
+            self._asked_for_configuration.add(str(current))
+            if os.path.lexists(file := str(current / FILE_NAME)):
+                path = shown_path(file)
+                try:
+                    add_configuration(self.upload, path, self._read_bytes(path, file))
+                except OSError as error:
+                    reason = _UNREADABLE.format(cause=error.strerror)
+                    raise IntakeError(Text("{path}:", "{path}：").format(path=path).then(reason)) from None
+            if os.path.lexists(current / ".git"):
+                return
+
+    def _read_manifest(self, folder: str, location: str) -> None:
+        path, file = posixpath.join(folder, MANIFEST), str(Path(location, MANIFEST))
+        if os.path.lexists(file):
+            try:
+                found = installed_modules(folder, self._read_bytes(path, file), self.upload.installed)
+                self.upload.installed = found | self.upload.installed
+            except (OSError, ValueError, IntakeError):
+                self.upload.unchecked.append(Unchecked(path, None, _BAD_MANIFEST))
 
     def _read_folder(self, folder: str, location: str, *, context: bool) -> list[tuple[str, os.DirEntry[str]]]:
         """Reads the sources directly inside, and returns the subfolders."""
@@ -92,8 +145,14 @@ class DiskReader:
         except OSError as error:
             add_unreadable(self.upload, folder or ".", _UNREADABLE.format(cause=error.strerror))
             return []
+        if not is_downloaded(folder):
+            self._find_configurations(location)
+            self._read_manifest(folder, location)
+        real_folder = shown_path(os.path.realpath(location))
         for path, entry in files:
             if paths.is_source(path):
+                if real_folder != folder or entry.is_symlink():
+                    self.upload.links[path] = shown_path(os.path.realpath(entry.path))
                 self.upload.other_paths.discard(path)
                 self._read_source(path, entry.path)
                 if context:
@@ -142,7 +201,7 @@ class DiskReader:
         status = file.stat()
         if not stat.S_ISREG(status.st_mode):  # A pipe or a device would never end.
             raise OSError(0, "Not a regular file")
-        self._budget.spend(path, status.st_size)
+        (self._download_budget if is_downloaded(path) else self._budget).spend(path, status.st_size)
         return file.read_bytes()
 
 

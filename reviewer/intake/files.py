@@ -12,6 +12,7 @@ from reviewer.intake import archives, paths, terragrunt
 from reviewer.intake.archives import Member
 from reviewer.intake.budget import Budget, check_nesting
 from reviewer.intake.bundle import Bundle
+from reviewer.intake.configuration import read_configuration
 from reviewer.intake.decoding import DecodingError, decode
 from reviewer.intake.errors import NO_SOURCES, IntakeError
 from reviewer.intake.paste import read_paste
@@ -44,7 +45,7 @@ def read_files(files: Iterable[tuple[str, bytes]], complete: bool) -> Bundle:
         elif (path := collector.add(Member(name, len(data), partial(bytes, data)))) is not None:
             loose_folders.add(posixpath.dirname(path))
     bundle = collector.bundle
-    if not bundle.files:
+    if all(map(paths.is_configuration, bundle.files)):
         raise IntakeError(_why_empty(bundle))
     bundle.complete = complete or unpacked
     if unpacked and not complete:
@@ -104,6 +105,10 @@ class _Collector:
             self._budget.spend(path, member.size)
             self._keep(path, member.read())
             return path
+        elif paths.is_configuration(path):
+            self._budget.spend(path, member.size)
+            self._keep(path, member.read())
+            read_configuration(path, bundle.files[path])
         else:
             bundle.other_paths.add(path)
             if paths.is_state(path):
@@ -113,7 +118,8 @@ class _Collector:
         return None
 
     def _keep(self, path: str, data: bytes) -> None:
-        check_nesting(path, data)
+        if paths.is_source(path):
+            check_nesting(path, data)
         if self.bundle.files.setdefault(path, data) != data:
             message = Text(
                 "Two different files are both named {path}. Upload their folders, or an archive, to keep them apart.",

@@ -6,6 +6,7 @@ import posixpath
 import re
 import unicodedata
 
+from reviewer.engine import configuration
 from reviewer.intake.decoding import decode_unmarked
 
 SKIPPED_FOLDERS = frozenset({".terraform", ".git", ".terragrunt-cache", "__MACOSX", "node_modules", ".venv"})
@@ -13,7 +14,7 @@ ARCHIVE_SUFFIXES = (".zip", ".tar.gz", ".tgz", ".tar")
 TERRAGRUNT = ("terragrunt.hcl", "terragrunt.hcl.json")
 
 _TERRAFORM_SUFFIXES = (".tf", ".tf.json", ".tofu", ".tofu.json", ".tfvars", ".tfvars.json")
-SOURCE_SUFFIXES = (*_TERRAFORM_SUFFIXES, ".go", ".hcl", ".hcl.json")
+SOURCE_SUFFIXES = (*_TERRAFORM_SUFFIXES, ".go", ".hcl", ".hcl.json", configuration.FILE_NAME)
 """The endings of every file in a folder whose content may be read. Of any other, the name is enough."""
 _LOCK_FILE = ".terraform.lock.hcl"
 _LONGEST_PATH = 1000
@@ -27,6 +28,10 @@ def is_source(path: str) -> bool:
     if name.endswith(".go"):
         return not name.endswith("_test.go") and "/vendor/" not in f"/{path}"
     return name.endswith(_TERRAFORM_SUFFIXES)
+
+
+def is_configuration(path: str) -> bool:
+    return path.rpartition("/")[2] == configuration.FILE_NAME
 
 
 def is_state(path: str) -> bool:

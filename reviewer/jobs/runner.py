@@ -10,7 +10,7 @@ from pathlib import Path
 from celery.exceptions import SoftTimeLimitExceeded
 from django.conf import settings
 
-from reviewer import limits, pipeline, storage
+from reviewer import limits, patches, pipeline, storage
 from reviewer.engine.findings import Report
 from reviewer.engine.text import Text
 from reviewer.intake import Bundle, bundle_paste
@@ -47,7 +47,7 @@ def review_next(worker_name: str, task_id: str) -> None:
 def _outcome(bundle: Bundle) -> Report | Text:
     """The report, or why there is none. Trying again would end the same way."""
     try:
-        return pipeline.review(bundle.open(), pipeline.Options(time_limit=limits.REVIEW_TIME.value))
+        return patches.review_with_fixes(bundle.open(), pipeline.Options(time_limit=limits.REVIEW_TIME.value))
     except (pipeline.TimeLimitError, SoftTimeLimitExceeded):
         return protocol.out_of_time()
     except MemoryError:

@@ -102,6 +102,7 @@ class Migration(migrations.Migration):
                 ("place", models.JSONField()),
                 ("related", models.JSONField()),
                 ("cure", models.JSONField(blank=True, null=True)),
+                ("other_roots", models.JSONField(blank=True, default=list)),
                 (
                     "review",
                     models.ForeignKey(

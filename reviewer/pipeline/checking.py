@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from reviewer.engine.findings import Finding, Severity, Unchecked
+from reviewer.engine.findings import Finding, Place, Severity, Unchecked
 from reviewer.engine.text import Text
+from reviewer.pipeline.ignores import Ignores, IgnoreUse
 from reviewer.pipeline.options import Clock, TimeLimitError
 from reviewer.rules.rule import Fault, Rule
 
@@ -30,6 +31,24 @@ class Found(NamedTuple):
 class Outcome:
     findings: list[Finding] = field(default_factory=list)
     unchecked: list[Unchecked] = field(default_factory=list)
+    ignored: list[Finding] = field(default_factory=list)
+    used: set[IgnoreUse] = field(default_factory=set)
+    """The ignore comments that silenced something."""
+    size: int = 0
+    """For a root: its declarations, with every copy of a module."""
+
+    @property
+    def everything(self) -> list[Finding]:
+        return self.findings + self.ignored
+
+    def add(self, found: Found, root: str, ignores: Ignores, calls: Iterable[Place] = ()) -> None:
+        """`calls` are the module blocks that lead to the fault; a comment on one of them silences it too."""
+        fault = found.fault
+        related = tuple(dict.fromkeys(fault.related))
+        uses = {use for place in (fault.place, *calls) for use in ignores.covering(found.rule, place)}
+        self.used |= uses
+        finding = Finding(found.rule, found.severity, fault.place, related, root=root, cure=fault.cure)
+        (self.ignored if uses else self.findings).append(finding)
 
 
 def run_rules(rules: Iterable[Rule[Any]], subject: object, file: str, clock: Clock, outcome: Outcome) -> list[Found]:
@@ -64,9 +83,3 @@ def settle(found: list[Found]) -> list[Found]:
         severity = max((one.severity, *(found[i].severity for i in losers)), key=lambda severity: severity.rank)
         settled.append(one._replace(severity=severity))
     return [one for position, one in enumerate(settled) if position not in dropped]
-
-
-def as_finding(found: Found, root: str) -> Finding:
-    fault = found.fault
-    related = tuple(dict.fromkeys(fault.related))
-    return Finding(found.rule, found.severity, fault.place, related, root=root, cure=fault.cure)

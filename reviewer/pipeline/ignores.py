@@ -7,34 +7,55 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from reviewer.engine.findings import Place
+from reviewer.engine.modules.project import Project
 from reviewer.engine.source import SourceFile, Span
-from reviewer.engine.syntax.tree import Block, Document
+from reviewer.engine.syntax.tree import Block
 
 MARKER = "firstapply:ignore"
 _DIRECTIVE = re.compile(rf"{MARKER}[ \t]+([\w-]+(?:[ \t]*,[ \t]*[\w-]+)*)")
+_ATTEMPT = re.compile(r"[#/*\s]*firstapply[ :_-]{1,3}(?:ignore|disable|skip)", re.IGNORECASE)
+_MENTION = re.compile("firstapply", re.IGNORECASE)
 _GO_COMMENT = re.compile(r"//.*")
 _GO_DECLARATION = re.compile(r"^(?:func|var|type)\b.*[{(][ \t\r]*$(?s:.*?)^[})]", re.MULTILINE)
 
 
 class Ignore(NamedTuple):
-    rules: frozenset[str]
+    rules: tuple[str, ...]
+    """Empty for a comment that is meant as one of these, but is not in their form."""
     lines: range
+    comment: Span
+    deliberate: bool
+    """The comment begins with the marker, so it is no prose that only mentions it."""
+
+
+IgnoreUse = tuple[str, int, str]
+"""A comment's file and offset, and one of its rules."""
 
 
 class Ignores:
-    def __init__(self, documents: Iterable[Document], go_files: Iterable[SourceFile]) -> None:
-        self._by_file = {
-            document.file.path: list(_ignores(document.file, document.comments, _all_blocks(document.blocks)))
-            for document in documents
-            if MARKER in document.file.text
-        }
-        for file in go_files:
-            if MARKER in file.text:
-                found = _ignores(file, _matches(_GO_COMMENT, file), _matches(_GO_DECLARATION, file))
-                self._by_file[file.path] = list(found)
+    """The comments of a project. A file is searched when it is first asked about."""
 
-    def cover(self, rule: str, place: Place) -> bool:
-        return any(rule in ignore.rules and place.line in ignore.lines for ignore in self._by_file.get(place.file, ()))
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._by_file: dict[str, list[Ignore]] = {}
+
+    def in_file(self, path: str) -> list[Ignore]:
+        if path not in self._by_file:
+            self._by_file[path] = list(self._search(path))
+        return self._by_file[path]
+
+    def covering(self, rule: str, place: Place) -> list[IgnoreUse]:
+        found = (ignore for ignore in self.in_file(place.file) if rule in ignore.rules and place.line in ignore.lines)
+        return [(place.file, ignore.comment.start, rule) for ignore in found]
+
+    def _search(self, path: str) -> Iterable[Ignore]:
+        if document := self._project.documents.get(path):
+            wanted = any(_MENTION.search(comment.source) for comment in document.comments)
+            return _ignores(document.file, document.comments, _all_blocks(document.blocks)) if wanted else ()
+        file = self._project.upload.files.get(path)
+        if file and path.endswith(".go") and MARKER in file.text:
+            return _ignores(file, _matches(_GO_COMMENT, file), _matches(_GO_DECLARATION, file))
+        return ()
 
 
 def _matches(pattern: re.Pattern[str], file: SourceFile) -> list[Span]:
@@ -64,9 +85,10 @@ def _ignores(file: SourceFile, comments: list[Span], blocks: Iterable[Span]) -> 
         for line in range(line_of(comment.start), line_of(comment.end - 1) + 1)
     }
     for comment in comments:
-        if directive := _DIRECTIVE.search(comment.source):
+        directive, attempt = _DIRECTIVE.search(comment.source), _ATTEMPT.match(comment.source)
+        if directive or attempt:
             line = line_of(comment.start)
             while line in alone:
                 line += 1
-            rules = frozenset(rule.strip() for rule in directive[1].split(","))
-            yield Ignore(rules, range(line, last_lines.get(line, line) + 1))
+            rules = tuple(dict.fromkeys(rule.strip() for rule in directive[1].split(","))) if directive else ()
+            yield Ignore(rules, range(line, last_lines.get(line, line) + 1), comment, bool(attempt))

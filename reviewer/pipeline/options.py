@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import time
 from dataclasses import dataclass
+from typing import Any
 
 from reviewer.engine.text import Text
+from reviewer.rules.rule import Rule
 
 _TOO_LONG = Text(
     "The review took longer than the limit of {seconds:g} seconds (FIRSTAPPLY_MAX_SECONDS).",
@@ -19,6 +21,10 @@ class Options:
     """In seconds."""
     processes: int = 1
     """More than one forks, which a threaded or daemonic process must not ask for."""
+    rules: tuple[Rule[Any], ...] = ()
+    """A team's rules, to run beside ours."""
+    built_in: bool = True
+    """False runs only the team's rules. Files that cannot be parsed are still reported."""
 
 
 class TimeLimitError(Exception):

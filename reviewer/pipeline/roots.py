@@ -18,10 +18,10 @@ from reviewer.engine.modules.names import Kind
 from reviewer.engine.root import Root
 from reviewer.engine.text import Text
 from reviewer.engine.values.reading import Reading
-from reviewer.pipeline.checking import Found, Outcome, as_finding, run_rules, settle
+from reviewer.pipeline.checking import Found, Outcome, run_rules, settle
 from reviewer.pipeline.ignores import Ignores
 from reviewer.pipeline.options import Clock
-from reviewer.rules import terraform_rules
+from reviewer.rules.rule import Rule
 
 _MAX_NAMES = 3
 _OTHER_VALUES = Text(
@@ -39,19 +39,19 @@ _NOT_GIVEN = Text(
 _MAX_NOT_GIVEN = 12
 
 
-def review_root(folder: Folder, expander: Expander, ignores: Ignores, clock: Clock) -> Outcome:
+def review_root(folder: Folder, rules: list[Rule[Root]], expander: Expander, ignores: Ignores, clock: Clock) -> Outcome:
     project = expander.project
     modules, unchecked = expander.expand(folder)
     connect(modules)
     graph = Graph(modules)
-    outcome = Outcome(unchecked=unchecked + _not_given(graph))
+    outcome = Outcome(unchecked=unchecked + _not_given(graph), size=len(graph.nodes))
     if not folder.declarations and not folder.others:
         return outcome
     file = next(iter([*folder.declarations.values(), *folder.others])).file.path
 
     def read(use_defaults: bool) -> tuple[Reading, list[Found]]:
         reading = Reading(graph, project.given_variables(folder), use_defaults, clock.check)
-        found = run_rules(terraform_rules(), Root(project, reading), file, clock, outcome)
+        found = run_rules(rules, Root(project, reading), file, clock, outcome)
         if reading.cut_short or reading.work.exhausted:
             outcome.unchecked.append(Unchecked(file, None, _TOO_LARGE))
         return reading, found
@@ -67,8 +67,7 @@ def review_root(folder: Folder, expander: Expander, ignores: Ignores, clock: Clo
     for one in settle(found):
         node = nodes.get(one.fault.place.address)
         calls = [call.place(_ANY_VARIABLE) for call in node.module.calls()] if node else []
-        if not any(ignores.cover(one.rule, place) for place in (one.fault.place, *calls)):
-            outcome.findings.append(as_finding(one, folder.path))
+        outcome.add(one, folder.path, ignores, calls)
     return outcome
 
 

@@ -3,77 +3,144 @@
 from __future__ import annotations
 
 import gc
-import hashlib
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from functools import cached_property
 
 from reviewer.engine.findings import Finding, Place, Report, Unchecked
 from reviewer.engine.graph.expansion import Expander
 from reviewer.engine.modules.project import Project, load_project
+from reviewer.engine.modules.sources import is_downloaded
 from reviewer.engine.source import SourceFile
 from reviewer.engine.text import Text
 from reviewer.engine.upload import Upload
 from reviewer.pipeline.catalogue import SYNTAX_ERROR
-from reviewer.pipeline.checking import Outcome, as_finding, run_rules, settle
+from reviewer.pipeline.checking import Outcome, run_rules, settle
+from reviewer.pipeline.idle_ignores import idle_ignores
 from reviewer.pipeline.ignores import Ignores
 from reviewer.pipeline.options import Clock, Options
-from reviewer.pipeline.parallel import map_forked
+from reviewer.pipeline.parallel import Item, Result, map_forked
 from reviewer.pipeline.roots import review_root
+from reviewer.pipeline.selection import is_own, reported
 from reviewer.rules import GO_FAMILY, family_rules, terraform_rules
 
-_ROOTS_WORTH_A_FORK = 8
+_JOBS_WORTH_A_FORK = 8
 _REPEATED = Text(
     "{name} is declared more than once, which Terraform refuses; only the first was reviewed",
     "{name} 被重复声明，Terraform 不允许这样做；只审查了第一处",
 )
-
-
 _BROKEN_NEIGHBOUR = Text(
     "this file was needed for context and could not be read.", "审查需要参考此文件，但无法读取它。"
 )
 
 
 def review(upload: Upload, options: Options | None = None) -> Report:
-    options = options or Options()
-    clock = Clock(options.time_limit)
-    with _rare_garbage_collection():
-        project = load_project(upload, clock.check)
-        go_files = [file for file in upload.files.values() if file.path.endswith(".go")]
-        ignores = Ignores(project.documents.values(), go_files)
-        expander, roots = Expander(project), project.roots()
-        terraform_rules()  # Imported once, not in each process.
-        processes = options.processes if len(roots) >= _ROOTS_WORTH_A_FORK else 1
-        outcomes = map_forked(lambda root: review_root(root, expander, ignores, clock), roots, processes)
-    outcomes.append(Outcome(_syntax_errors([*upload.unreadable, *project.syntax_errors]), _repeats(project)))
-    if go_files:
-        outcomes.append(_review_go(go_files, ignores, clock))
-
-    findings = [f for outcome in outcomes for f in outcome.findings if _is_asked_for(f, upload)]
-    notes = dict.fromkeys([*upload.unchecked, *(note for outcome in outcomes for note in outcome.unchecked)])
-    unchecked = sorted((n for n in notes if n.file not in upload.context_only), key=lambda n: (n.file, n.line or 0))
-    broken = (place for place in (*upload.unreadable, *project.syntax_errors) if place.file in upload.context_only)
-    unchecked += [Unchecked(place.file, place.line, _BROKEN_NEIGHBOUR.then(place.message)) for place in broken]
-    files = len((upload.files.keys() | {place.file for place in upload.unreadable}) - upload.context_only)
-    return Report(files, _fingerprinted(_once_each(findings), upload), unchecked)
-
-
-def _is_asked_for(finding: Finding, upload: Upload) -> bool:
-    """Any part in a loop will do, since a loop has no one place."""
-    places = (finding.place, *finding.related) if finding.rule.endswith("-cycle") else (finding.place,)
-    return any(place.file not in upload.context_only for place in places)
+    with start(upload, options) as run:
+        return run.report()
 
 
 @contextmanager
-def _rare_garbage_collection() -> Iterator[None]:
-    """A review makes millions of objects that stay alive, and the collector would walk them again and again."""
+def start(upload: Upload, options: Options | None = None) -> Iterator[Run]:
+    """Parses the upload. The time limit covers all that is then asked of the run."""
+    options = options or Options()
+    clock = Clock(options.time_limit)
+    # A review makes millions of objects that stay alive, and the collector would walk them again and again.
     thresholds = gc.get_threshold()
     gc.set_threshold(200_000, 4, 20)
     try:
-        yield
+        project = load_project(upload, clock.check)
+        yield Run(Expander(project), [root.path for root in project.roots()], options, clock)
     finally:
         gc.set_threshold(*thresholds)
+
+
+class Run:
+    """A parsed upload, whose roots are reviewed when they are first asked for."""
+
+    def __init__(self, expander: Expander, roots: list[str], options: Options, clock: Clock) -> None:
+        self.project, self.upload = expander.project, expander.project.upload
+        self.roots, self.options, self.clock = roots, options, clock
+        self._expander = expander
+        self._ignores = Ignores(self.project)
+        self._rules = [*(terraform_rules() if options.built_in else ()), *options.rules]
+        self._outcomes: dict[str, Outcome] = {}
+
+    def outcomes(self, roots: Sequence[str]) -> list[Outcome]:
+        new = [root for root in roots if root not in self._outcomes]
+        self._outcomes.update(zip(new, self.map(self._review_root, new), strict=True))
+        return [self._outcomes[root] for root in roots]
+
+    def map(self, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+        return map_forked(function, items, self.options.processes if len(items) >= _JOBS_WORTH_A_FORK else 1)
+
+    def findings(self, roots: Sequence[str]) -> list[Finding]:
+        """What a report would say of these roots."""
+        return reported([f for outcome in self.outcomes(roots) for f in outcome.findings], self.upload)
+
+    def roots_reading(self, paths: Iterable[str]) -> list[str]:
+        """The roots that hold any of these files, or call a module that does."""
+        return sorted({root for path in paths for root in self._callers.get(path.rpartition("/")[0], ())})
+
+    def with_files(self, changed: list[SourceFile]) -> Run:
+        """The same review with new text in some files, which must call the same modules as before."""
+        expander = Expander(self.project.with_files(changed), self._expander)
+        run = Run(expander, self.roots, self.options, self.clock)
+        run._callers = self._callers
+        stale = set(self.roots_reading(file.path for file in changed))
+        run._outcomes = {root: outcome for root, outcome in self._outcomes.items() if root not in stale}
+        return run
+
+    def report(self) -> Report:
+        upload, project = self.upload, self.project
+        broken = [*upload.unreadable, *project.syntax_errors]
+        by_root = dict(zip(self.roots, self.outcomes(self.roots), strict=True))
+        outcomes = [*by_root.values(), Outcome(_syntax_errors(broken), _repeats(project))]
+        if self.options.built_in:
+            outcomes.append(self._review_go())
+            outcomes.append(idle_ignores(project, self._ignores, self.options.rules, by_root, self._callers))
+        findings = reported([finding for outcome in outcomes for finding in outcome.findings], upload)
+
+        notes = [*upload.unchecked, *project.unchecked, *(note for outcome in outcomes for note in outcome.unchecked)]
+        unchecked = [
+            note
+            for note in dict.fromkeys(notes)
+            if note.file not in upload.context_only and not upload.configurations.excludes(note.file)
+        ]
+        unchecked.sort(key=lambda note: (note.file, note.line or 0))
+        unchecked += [
+            Unchecked(place.file, place.line, _BROKEN_NEIGHBOUR.then(place.message))
+            for place in broken
+            if not is_own(place.file, upload) and place.file.rpartition("/")[0] in project.files_in
+        ]
+        files = upload.files.keys() | {place.file for place in upload.unreadable}
+        return Report(sum(is_own(path, upload) for path in files), findings, unchecked)
+
+    @cached_property
+    def _callers(self) -> dict[str, list[str]]:
+        """The roots that reach each folder."""
+        callers: dict[str, list[str]] = {}
+        for root in self.roots:
+            for folder in self.project.reached_from(self.project.folders[root]):
+                callers.setdefault(folder.path, []).append(root)
+        return callers
+
+    def _review_root(self, root: str) -> Outcome:
+        return review_root(self.project.folders[root], self._rules, self._expander, self._ignores, self.clock)
+
+    def _review_go(self) -> Outcome:
+        files = [f for folder in self.project.files_in.values() for f in folder if f.path.endswith(".go")]
+        files = [file for file in files if not is_downloaded(file.path)]
+        if not files:
+            return Outcome()
+        from reviewer.engine.go import load_packages  # Slow to import, and seldom needed.
+
+        packages, errors = load_packages(files)
+        outcome = Outcome(_syntax_errors(errors))
+        for package in packages:
+            for one in settle(run_rules(family_rules(GO_FAMILY), package, files[0].path, self.clock, outcome)):
+                outcome.add(one, "", self._ignores)
+            outcome.unchecked += package.unchecked
+        return outcome
 
 
 def _syntax_errors(places: list[Place]) -> list[Finding]:
@@ -86,45 +153,3 @@ def _repeats(project: Project) -> list[Unchecked]:
         for folder in project.folders.values()
         for name, span in folder.repeats
     ]
-
-
-def _review_go(files: list[SourceFile], ignores: Ignores, clock: Clock) -> Outcome:
-    from reviewer.engine.go import load_packages  # Slow to import, and seldom needed.
-
-    packages, errors = load_packages(files)
-    outcome = Outcome(_syntax_errors(errors))
-    for package in packages:
-        found = settle(run_rules(family_rules(GO_FAMILY), package, files[0].path, clock, outcome))
-        outcome.findings += [as_finding(one, "") for one in found if not ignores.cover(one.rule, one.fault.place)]
-        outcome.unchecked += package.unchecked
-    return outcome
-
-
-def _once_each(findings: list[Finding]) -> list[Finding]:
-    """A place is reported once for a rule, however many instances, calls and roots show the fault."""
-    worst: dict[tuple[str, int, int, str], Finding] = {}
-    for finding in findings:
-        key = (finding.place.file, finding.place.line, finding.place.column, finding.rule)
-        if key not in worst or finding.severity.rank > worst[key].severity.rank:
-            worst[key] = finding
-    return [worst[key] for key in sorted(worst)]
-
-
-def _fingerprinted(findings: list[Finding], upload: Upload) -> list[Finding]:
-    """From the rule, the file, the block and the marked text; equal ones are numbered in order."""
-    seen: Counter[str] = Counter()
-    result = []
-    for finding in findings:
-        place, marked = finding.place, ""
-        if file := upload.files.get(place.file):
-            end = place.end_column - 1 if place.end_line == place.line else None
-            marked = "".join(file.line(place.line)[place.column - 1 : end].split())
-        # Which call showed the fault first is no part of it.
-        words = place.address.split(".")
-        while len(words) > 2 and words[0] == "module":
-            del words[:2]
-        identity = "\0".join((finding.rule, place.file, ".".join(words), marked))
-        seen[identity] += 1
-        digest = hashlib.sha256(f"{identity}\0{seen[identity]}".encode(errors="replace")).hexdigest()
-        result.append(replace(finding, fingerprint=digest[:32]))
-    return result

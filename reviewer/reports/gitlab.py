@@ -17,9 +17,10 @@ def render(data: ReportData, context: Context) -> str:
         # GitLab shows only one of the issues that share a fingerprint.
         fingerprint = finding["fingerprint"]
         seen[fingerprint] += 1
+        url = finding["article"] and finding["article"]["url"]
         issues.append(
             {
-                "description": finding["message"],
+                "description": f"{finding['message']} {url}" if url else finding["message"],
                 "check_name": finding["rule"],
                 "fingerprint": fingerprint if seen[fingerprint] == 1 else f"{fingerprint}-{seen[fingerprint]}",
                 "severity": _SEVERITIES[finding["severity"]],

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import cache
 
+from reviewer.engine.cures import Cure
 from reviewer.engine.findings import Finding, Place, Report, Severity
 from reviewer.reports.context import Context, ReportData
 
@@ -37,9 +38,16 @@ def _finding(finding: Finding, language: str, article: ReportData | None) -> Rep
         **_place(finding.place, language),
         "related": [_place(place, language) for place in finding.related],
         "article": article,
-        "fix": None,
+        "fix": _fix(finding.cure, language) if finding.cure and finding.cure.diff else None,
+        "fix_pending": bool(finding.cure and not finding.cure.diff),
         "fingerprint": finding.fingerprint,
+        "roots": sorted(root or "." for root in finding.roots),
     }
+
+
+def _fix(cure: Cure, language: str) -> ReportData:
+    risk = cure.risk.get(language) if cure.risk else None
+    return {"summary": cure.summary.get(language), "safe": risk is None, "risk": risk, "diff": cure.diff}
 
 
 def _place(place: Place, language: str) -> ReportData:

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from reviewer.engine.text import Text
 from reviewer.reports.context import Context, ReportData
-from reviewer.reports.wording import NOT_CHECKED, SEVERITIES, headline, location, printable
+from reviewer.reports.wording import NOT_CHECKED, SEVERITIES, fix_line, headline, location, printable
 
 MARKER = "<!-- firstapply -->"
 """Lets a CI job find its earlier comment and replace it."""
@@ -50,13 +50,13 @@ def _finding(finding: ReportData, context: Context) -> str:
     severity = context.say(SEVERITIES[finding["severity"]]).capitalize()
     parts = [f"**{severity}** {_code(finding['rule'])} · {_code(location(finding))}", as_text(finding["message"])]
     if line := context.source_line(finding["file"], finding["line"]).strip():
-        line = _clipped(line.replace("\t", " "))
+        line = clipped(line.replace("\t", " "))
         fence = _backticks(line, 3)
         parts.append(f"{fence}{'go' if finding['file'].endswith('.go') else 'hcl'}\n{line}\n{fence}")
     if related := finding["related"][:_MOST_RELATED]:
         parts.append("\n".join(f"- {_code(location(place))}: {as_text(place['message'])}" for place in related))
     if fix := finding["fix"]:
-        parts.append(context.say(Text("Fix: {summary}", "修复：{summary}"), summary=as_text(fix["summary"])))
+        parts.append(context.say(Text("Fix: {summary}", "修复：{summary}"), summary=as_text(fix_line(fix, context))))
     if article := finding["article"]:
         title = as_text(article["title"])
         if article["url"]:
@@ -79,11 +79,11 @@ def as_text(text: str) -> str:
             return _code(run[0])
         return run[0] if _PLAIN_WORD.fullmatch(word) else f"{before}{_span(word)}{after}"
 
-    return _CODE_SPAN_OR_WORD.sub(guarded, _clipped(text).strip())
+    return _CODE_SPAN_OR_WORD.sub(guarded, clipped(text).strip())
 
 
 def _code(text: str) -> str:
-    return _span(_clipped(text))
+    return _span(clipped(text))
 
 
 def _span(text: str) -> str:
@@ -95,5 +95,5 @@ def _backticks(text: str, at_least: int) -> str:
     return "`" * max([at_least, *(len(run) + 1 for run in re.findall("`+", text))])
 
 
-def _clipped(text: str) -> str:
+def clipped(text: str) -> str:
     return printable(text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + "…")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from reviewer.engine.text import Text
 from reviewer.reports.context import Context, ReportData
-from reviewer.reports.wording import NOT_CHECKED, SEVERITIES, headline, location, printable
+from reviewer.reports.wording import NOT_CHECKED, SEVERITIES, fix_line, footnotes, headline, location, printable
 
 _STYLES = {"error": "1;31", "warning": "1;33", "info": "1;36", "frame": "34", "strong": "1"}
 _SPAN = ("file", "line", "column", "end_line", "end_column")
@@ -24,7 +24,7 @@ def render(data: ReportData, context: Context) -> str:
     summary = _paint(headline(data["summary"], context), "strong", context)
     if len(shown) < len(data["findings"]):
         summary += context.say(Text(" Add --verbose to see info findings.", "加上 --verbose 可查看提示。"))
-    return "\n\n".join([*sections, summary]) + "\n"
+    return "\n\n".join([*sections, "\n".join([summary, *footnotes(data, context)])]) + "\n"
 
 
 def _finding(finding: ReportData, context: Context) -> Iterator[str]:
@@ -43,7 +43,7 @@ def _finding(finding: ReportData, context: Context) -> Iterator[str]:
     if len(related) < len(everything):
         yield note + _more(len(everything) - len(related), context)
     if fix := finding["fix"]:
-        yield note + context.say(Text("fix: {summary}", "修复：{summary}"), summary=printable(fix["summary"]))
+        yield note + context.say(Text("fix: {summary}", "修复：{summary}"), summary=printable(fix_line(fix, context)))
     if article := finding["article"]:
         command = f"firstapply explain {article['slug']}{context.say(Text('', ' --lang zh'))}"
         words = Text("help: {title}", "帮助：{title}")

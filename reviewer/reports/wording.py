@@ -9,6 +9,13 @@ from reviewer.reports.context import Context, ReportData
 
 SEVERITIES = {"error": Text("error", "错误"), "warning": Text("warning", "警告"), "info": Text("info", "提示")}
 NOT_CHECKED = Text("Not checked", "未检查")
+_SAFE = Text("{count} can be fixed with --fix.", "{count} 项可用 --fix 修复。")
+_UNSAFE_FIXES = Text("{count} can be fixed with --fix --unsafe-fixes.", "{count} 项可用 --fix --unsafe-fixes 修复。")
+_PENDING = Text(
+    "{count} may have a fix that was not checked, to keep this review quick. --diff and --fix check them all.",
+    "另有 {count} 项可能可以修复，为了不拖慢审查，尚未验证。--diff 和 --fix 会全部验证。",
+)
+_HIDDEN = Text("The baseline hides {count}.", "基线隐藏了 {count} 项。")
 
 # Control characters, and the invisible ones that reorder or break a line.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
@@ -21,6 +28,26 @@ def printable(text: str) -> str:
 
 def location(place: ReportData) -> str:
     return f"{place['file']}:{place['line']}" if place.get("line") else str(place["file"])
+
+
+def fix_line(fix: ReportData, context: Context) -> str:
+    if fix["safe"]:
+        return str(fix["summary"])
+    return context.say(
+        Text("{summary} Unsafe: {risk}", "{summary}有风险：{risk}"), summary=fix["summary"], risk=fix["risk"]
+    )
+
+
+def footnotes(data: ReportData, context: Context) -> list[str]:
+    """What can be fixed, and what the baseline hides."""
+    fixes = [finding["fix"] for finding in data["findings"] if finding["fix"]]
+    counts = (
+        (_SAFE, sum(fix["safe"] for fix in fixes)),
+        (_UNSAFE_FIXES, sum(not fix["safe"] for fix in fixes)),
+        (_PENDING, sum(finding.get("fix_pending", False) for finding in data["findings"])),
+        (_HIDDEN, data["summary"].get("baseline", 0)),
+    )
+    return [context.say(words, count=f"{count:,}") for words, count in counts if count]
 
 
 def headline(summary: ReportData, context: Context) -> str:

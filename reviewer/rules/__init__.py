@@ -12,6 +12,8 @@ from reviewer.rules.rule import Rule
 
 TERRAFORM_FAMILIES = ("core", "aws", "azure", "gcp", "k8s")
 GO_FAMILY = "go_provider"
+TEAM_PREFIX = "team-"
+"""Begins the id of every rule that a team writes, and of none of ours."""
 
 
 @cache

@@ -6,6 +6,7 @@ import tomllib
 from collections.abc import Mapping
 from typing import Any, NoReturn
 
+from reviewer.engine.findings import Severity
 from reviewer.engine.text import Text
 from reviewer.rules.conditions import Condition, RowError, read_conditions
 
@@ -17,6 +18,7 @@ _EXPECTED = Text("`{key}` must be {what}, not {value}.", "`{key}` 应为{what}�
 _BAD_CONDITION = Text("In `{key}`, {cause}.", "`{key}` 中的条件有误：{cause}。")
 _TEXTS = Text("a string or a list of strings", "字符串或字符串列表")
 _REASON = Text("a string, or a table of `en` and `zh`", "字符串，或含 `en` 和 `zh` 的表")
+_SEVERITY = Text('"error", "warning" or "info"', ' "error"、"warning" 或 "info"')
 _SHOWN = 80
 
 
@@ -29,7 +31,7 @@ class RowFileError(RowError):
 def parse_toml(text: str, origin: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text.removeprefix("\ufeff"))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         Fields({}, origin).fail(_NOT_TOML.format(cause=error))
 
 
@@ -91,20 +93,27 @@ class Fields:
             self.expected(key, Text("true or false", " true 或 false"))
         return found
 
+    def severity(self, key: str) -> Severity | None:
+        if key not in self.values:
+            return None
+        if self.values[key] not in tuple(Severity):
+            self.expected(key, _SEVERITY)
+        return Severity(self.values[key])
+
     def conditions(self, key: str) -> tuple[Condition, ...]:
         try:
             return read_conditions(self.values.get(key))
         except RowError as error:
             self.fail(_BAD_CONDITION.format(key=key, cause=error))
 
-    def reason(self) -> Text:
+    def reason(self, key: str = "reason") -> Text:
         """One language stands in for the other where that is left out."""
-        found = self.values["reason"]
+        found = self.values[key]
         if isinstance(found, str):
             return Text(found, found)
         texts = found if isinstance(found, Mapping) else {}
         if not texts or set(texts) - {"en", "zh"} or not all(isinstance(text, str) for text in texts.values()):
-            self.expected("reason", _REASON)
+            self.expected(key, _REASON)
         return Text(texts.get("en") or texts.get("zh", ""), texts.get("zh") or texts.get("en", ""))
 
     def source(self) -> str:

@@ -40,3 +40,5 @@ class Rule(Generic[Subject]):
     severity: Severity
     summary: Text
     check: Callable[[Subject], Iterable[Fault]]
+    article: str = ""
+    """For a team's rule: the URL of its article."""

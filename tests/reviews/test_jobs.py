@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from reviewer import pipeline, services, storage
+from reviewer import patches, services, storage
 from reviewer.engine.cures import Cure, Edit
 from reviewer.engine.findings import Finding, Place, Report, Severity, Unchecked
 from reviewer.engine.text import Text
@@ -127,7 +127,7 @@ def test_a_review_that_raises_fails_at_once_with_a_reason(review, monkeypatch, e
     def crash(*arguments):
         raise error
 
-    monkeypatch.setattr(pipeline, "review", crash)
+    monkeypatch.setattr(patches, "review_with_fixes", crash)
     run_queued_reviews()
     assert (fresh(review).status, fresh(review).attempts) == ("failed", 1)
     assert reason in fresh(review).failure_reason

@@ -28,9 +28,10 @@ _TOO_MANY = Text(f"would take its root past {MAX_NODES:,} declarations", f"ä¼šä½
 class Expander:
     """Expands the roots of one project. The references of a declaration are found once for all its copies."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, earlier: Expander | None = None) -> None:
+        """`earlier` has worked on a project that shares declarations with this one."""
         self.project = project
-        self._uses: dict[Declaration, list[Use]] = {}
+        self._uses: dict[Declaration, list[Use]] = earlier._uses if earlier else {}
 
     def expand(self, root: Folder) -> tuple[list[Module], list[Unchecked]]:
         """The root and the modules under it, callers first, and the calls that could not be followed."""

@@ -32,6 +32,8 @@ class Folder:
     """Data sources declared inside `check` blocks."""
     repeats: list[tuple[Name, Span]] = field(default_factory=list)
     """Declarations of a name that was declared before. Only the first counts."""
+    stand_ins: dict[str, str] = field(default_factory=dict)
+    """By a call's name: the local folder that holds what its remote source does."""
 
     def blocks(self, block_type: str) -> list[Block]:
         return [block for block in self.others if block.type == block_type]
@@ -42,10 +44,10 @@ class Folder:
                 yield declaration
 
     def called_path(self, call: Block) -> str | None:
-        """The folder that a module block names; None where its source is not a local path."""
+        """The folder that a module block names; None where its source is remote and nothing stands in for it."""
         source = module_source(call).replace("\\", "/")
         if not (source.startswith(("./", "../")) or source in (".", "..")):
-            return None
+            return self.stand_ins.get(call.labels[0])
         path = posixpath.normpath(posixpath.join(self.path, source))
         return "" if path == "." else path
 

@@ -4,19 +4,27 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from reviewer.engine.findings import Place
-from reviewer.engine.modules.folder import Folder, read_folder
+from reviewer.engine.findings import Place, Unchecked
+from reviewer.engine.modules.folder import Folder, module_source, read_folder
+from reviewer.engine.modules.names import literal_text
+from reviewer.engine.modules.sources import split_source
+from reviewer.engine.modules.versions import allowed_by
 from reviewer.engine.source import SourceFile
 from reviewer.engine.syntax import ParseError, parse
-from reviewer.engine.syntax.tree import Attribute, Document
+from reviewer.engine.syntax.tree import Attribute, Block, Document
+from reviewer.engine.text import Text
 from reviewer.engine.upload import Upload
 
 LOCK_FILE = ".terraform.lock.hcl"
 _SOURCE = re.compile(r"[^.].*\.(tf|tofu)(\.json)?")
 _VARIABLES = re.compile(r".*\.tfvars(\.json)?")
 _AUTOMATIC_VARIABLES = re.compile(r"(terraform|.*\.auto)\.tfvars(\.json)?")
+_NO_VAR_FILE = Text(
+    ".firstapply.toml names this variable file, but it was not found",
+    ".firstapply.toml 指定了这个变量文件，但没有找到它",
+)
 
 
 @dataclass(slots=True)
@@ -26,6 +34,7 @@ class Project:
     documents: dict[str, Document] = field(default_factory=dict)
     syntax_errors: list[Place] = field(default_factory=list)
     files_in: dict[str, list[SourceFile]] = field(default_factory=dict)
+    unchecked: list[Unchecked] = field(default_factory=list)
 
     def called(self, folder: Folder) -> Iterator[Folder]:
         for call in folder.calls():
@@ -40,23 +49,45 @@ class Project:
         roots: list[Folder] = []
         reached: set[Folder] = set()
         for folder in sorted(folders, key=lambda folder: folder in called):
-            if folder in reached:
-                continue
-            roots.append(folder)
-            pending = [folder]
-            while pending:
-                if (current := pending.pop()) not in reached:
-                    reached.add(current)
-                    pending.extend(self.called(current))
+            if folder not in reached:
+                roots.append(folder)
+                reached |= self.reached_from(folder)
         return roots
+
+    def reached_from(self, root: Folder) -> set[Folder]:
+        """A folder and all that it calls, however indirectly."""
+        reached: set[Folder] = set()
+        pending = [root]
+        while pending:
+            if (current := pending.pop()) not in reached:
+                reached.add(current)
+                pending.extend(self.called(current))
+        return reached
+
+    def with_files(self, changed: list[SourceFile]) -> Project:
+        """The same project with new text in some of its files. Only those are parsed again."""
+        new = {file.path: file for file in changed}
+        project = Project(
+            replace(self.upload, files=self.upload.files | new),
+            dict(self.folders),
+            {path: document for path, document in self.documents.items() if path not in new},
+            [place for place in self.syntax_errors if place.file not in new],
+            dict(self.files_in),
+            self.unchecked,
+        )
+        for path in {file.folder for file in changed}:
+            project.files_in[path] = [new.get(file.path, file) for file in self.files_in[path]]
+            _load_folder(project, path, project.files_in[path])
+        return project
 
     def given_variables(self, root: Folder) -> dict[str, Attribute]:
         """What variable files set for a root, in Terraform's order of precedence."""
         automatic = [file for file in self.files_in[root.path] if _AUTOMATIC_VARIABLES.fullmatch(file.name)]
         automatic.sort(key=lambda file: (".auto." in file.name, file.name))
         given: dict[str, Attribute] = {}
-        for file in (*automatic, *self.upload.var_files):
-            if document := self.documents.get(file.path):
+        configured = self.upload.configurations.var_files(root.path)
+        for path in (*(file.path for file in automatic), *configured, *(file.path for file in self.upload.var_files)):
+            if document := self.documents.get(path):
                 given |= document.attributes
         return given
 
@@ -70,27 +101,39 @@ def load_project(upload: Upload, check_time: Callable[[], None]) -> Project:
     for file in upload.var_files:
         _parse(project, file)
     asked: set[str] = set()
-    while new := _unread_folders(project):
+    while new := _unread_folders(project, asked):
         project.files_in |= new
         for path, files in new.items():
             check_time()
             _load_folder(project, path, files)
-        if upload.add_folder is None:
-            break
         folders = (project.folders[path] for path in new if path in project.folders)
         wanted = {named for f in folders for call in f.calls() if (named := f.called_path(call)) is not None}
         for path in sorted(wanted - asked - project.files_in.keys()):
-            upload.add_folder(path)
+            if upload.add_folder:
+                upload.add_folder(path)
         asked |= wanted
+    if upload.configurations.files:
+        _load_var_files(project)
     return project
 
 
-def _unread_folders(project: Project) -> dict[str, list[SourceFile]]:
+def _load_var_files(project: Project) -> None:
+    upload = project.upload
+    for path in dict.fromkeys(path for root in project.roots() for path in upload.configurations.var_files(root.path)):
+        if file := upload.files.get(path) or (upload.read_var_file and upload.read_var_file(path)):
+            _parse(project, file)
+        else:
+            project.unchecked.append(Unchecked(path, None, _NO_VAR_FILE))
+
+
+def _unread_folders(project: Project, called: set[str]) -> dict[str, list[SourceFile]]:
+    """An excluded folder is read only if something calls it."""
     folders: dict[str, list[SourceFile]] = {}
     for file in project.upload.files.values():
         if (folder := file.folder) not in project.files_in:
             folders.setdefault(folder, []).append(file)
-    return folders
+    excludes = project.upload.configurations.excludes
+    return {folder: files for folder, files in folders.items() if folder in called or not excludes(folder)}
 
 
 def _load_folder(project: Project, path: str, files: list[SourceFile]) -> None:
@@ -109,7 +152,22 @@ def _load_folder(project: Project, path: str, files: list[SourceFile]) -> None:
     if sources:
         unreadable = any(place.file.rpartition("/")[0] == path for place in upload.unreadable)
         whole = len(documents) == len(sources) and not unreadable and path not in upload.partial_folders
-        project.folders[path] = read_folder(path, documents, upload.complete and whole)
+        folder = project.folders[path] = read_folder(path, documents, upload.complete and whole)
+        for call in folder.calls():
+            if folder.called_path(call) is None and (stand_in := _stand_in(upload, path, call)) is not None:
+                folder.stand_ins[call.labels[0]] = stand_in
+
+
+def _stand_in(upload: Upload, caller: str, call: Block) -> str | None:
+    """A download counts only while the call still asks for that source and version."""
+    source = module_source(call)
+    mapped = upload.configurations.module_folder(caller, source)
+    installed = upload.installed.get((caller, call.labels[0]))
+    if mapped is not None or installed is None or split_source(installed.source) != split_source(source):
+        return mapped
+    version = call.attributes.get("version")
+    wanted = allowed_by([literal_text(version and version.value) or ""])
+    return installed.folder if wanted.overlap(allowed_by([installed.version])) else None
 
 
 def _as_tofu(name: str) -> str:
@@ -117,7 +175,7 @@ def _as_tofu(name: str) -> str:
 
 
 def _parse(project: Project, file: SourceFile) -> Document | None:
-    if file.path not in project.documents:
+    if file.path not in project.documents and all(place.file != file.path for place in project.syntax_errors):
         try:
             project.documents[file.path] = parse(file)
         except ParseError as error:

@@ -27,6 +27,9 @@ class Versions:
         """Every allowed version is this one or later."""
         return self.lowest >= _padded(version)
 
+    def overlap(self, other: Versions) -> bool:
+        return max(self.lowest, other.lowest) < min(self.limit, other.limit)
+
     def all_before(self, *version: int) -> bool:
         return self.limit <= _padded(version)
 

@@ -50,7 +50,6 @@ _LINK_SHAPE = Text(
     f'an argument with at most {MAX_HOPS} steps after it, such as "subnet_id -> vpc_id"',
     f'一个参数，其后最多跟 {MAX_HOPS} 步（如 "subnet_id -> vpc_id"）',
 )
-_SEVERITY = Text('"error", "warning" or "info"', ' "error"、"warning" 或 "info"')
 _TOO_MANY = Text("`{key}` may list at most {limit} entries.", "`{key}` 最多只能列出 {limit} 项。")
 _NO_GROUP = Text("There is no group {name}. The groups are: {names}.", "没有名为 {name} 的组。可用的组有：{names}。")
 _NO_OBJECT = Text(
@@ -90,7 +89,7 @@ def _row(fields: Fields) -> Row:
         reason=fields.reason(),
         source=fields.source(),
         rule=fields.text("rule", GENERAL_RULE),
-        severity=_severity(fields, "severity") or Severity.WARNING,
+        severity=fields.severity("severity") or Severity.WARNING,
         when=fields.conditions("when"),
         object_when=fields.conditions("object_when"),
         object_unless=fields.conditions("object_unless"),
@@ -98,7 +97,7 @@ def _row(fields: Fields) -> Row:
         all=fields.switch("all"),
         slow=_retried(fields),
         fixed_in=_version(fields, "fixed_in"),
-        reversed=_severity(fields, "reversed"),
+        reversed=fields.severity("reversed"),
     )
     _check_sides(fields, row)
     return row
@@ -168,14 +167,6 @@ def _link(fields: Fields, key: str, text: object) -> Link:
     if _STEP.sub("", rest).strip() or len(hops) > MAX_HOPS:
         fields.expected(key, _LINK_SHAPE, text)
     return Link(match[1], hops)
-
-
-def _severity(fields: Fields, key: str) -> Severity | None:
-    if key not in fields.values:
-        return None
-    if fields.values[key] not in tuple(Severity):
-        fields.expected(key, _SEVERITY)
-    return Severity(fields.values[key])
 
 
 def _version(fields: Fields, key: str) -> tuple[int, ...]:

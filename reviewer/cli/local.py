@@ -1,0 +1,98 @@
+"""`review` without a server: the review in this process, and what `--diff` and `--fix` make of it."""
+
+from __future__ import annotations
+
+import argparse
+import os
+from functools import partial
+from typing import NamedTuple
+
+from reviewer import limits, patches, pipeline
+from reviewer.cli.baseline import Baseline
+from reviewer.cli.console import CommandError, complain
+from reviewer.engine.findings import Report
+from reviewer.engine.root import Root
+from reviewer.engine.text import Text
+from reviewer.engine.upload import Upload
+from reviewer.reports import ReportData
+from reviewer.reports.json_report import report_data
+from reviewer.rules.rule import Rule
+
+_FIXED = Text("{path}: {summary}", "{path}：{summary}")
+_TOTAL = Text(
+    "Findings fixed: {findings}. Files changed: {files}.", "已修复 {findings} 个问题，改动了 {files} 个文件。"
+)
+_NO_FIX = Text("There is no fix to print.", "没有可输出的修复。")
+_LEFT_OUT = Text(
+    "left out without --unsafe-fixes, {path}: {summary} {risk}", "未加 --unsafe-fixes，已略过 {path}：{summary}{risk}"
+)
+
+
+class Result(NamedTuple):
+    data: ReportData
+    upload: Upload
+    """Whose lines the report speaks of."""
+    diff: bytes = b""
+
+
+def review_here(upload: Upload, arguments: argparse.Namespace, baseline: Baseline) -> Result:
+    options = pipeline.Options(limits.REVIEW_TIME.value, _cpu_count(), _team_rules(arguments.rules))
+    as_data = partial(_as_data, options, arguments.lang)
+    try:
+        if not (arguments.fix or arguments.diff):
+            return Result(as_data(patches.review_with_fixes(upload, options)), upload)
+        patch = patches.make_patch(upload, options, unsafe=arguments.unsafe_fixes, skip=baseline.hides)
+    except pipeline.TimeLimitError as error:
+        raise CommandError(error.message) from None
+    if arguments.diff:
+        _tell_left_out(patch, baseline, arguments.lang)
+        return Result(as_data(patch.before), upload, patch.diff)
+    _fix(patch, arguments.lang)
+    return Result(as_data(patch.after), patch.upload)
+
+
+def _fix(patch: patches.Patch, language: str) -> None:
+    from reviewer.cli.saving import save
+
+    save(patch.changes)
+    for finding in patch.fixed:
+        if cure := finding.cure:
+            summary = cure.summary.then(cure.risk) if cure.risk else cure.summary
+            complain(_FIXED.format(path=cure.edits[0].file, summary=summary).get(language))
+    complain(_TOTAL.format(findings=len(patch.fixed), files=len(patch.changes)).get(language))
+
+
+def _tell_left_out(patch: patches.Patch, baseline: Baseline, language: str) -> None:
+    for finding in patch.after.findings:
+        if (cure := finding.cure) and cure.risk and not baseline.hides(finding):
+            complain(_LEFT_OUT.format(path=finding.place.file, summary=cure.summary, risk=cure.risk).get(language))
+    if not patch.changes:
+        complain(_NO_FIX.get(language))
+
+
+def _team_rules(locations: list[str]) -> tuple[Rule[Root], ...]:
+    if not locations:
+        return ()
+    from reviewer.cli.team_rules import read_team_rules
+
+    return read_team_rules(locations)
+
+
+def _cpu_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _as_data(options: pipeline.Options, language: str, report: Report) -> ReportData:
+    team = {
+        rule.id: {"slug": rule.id, "title": rule.summary.get(language), "url": rule.article} for rule in options.rules
+    }
+    return report_data(report, language, lambda rule: team.get(rule) or _built_in_article(language, rule))
+
+
+def _built_in_article(language: str, rule: str) -> ReportData | None:
+    from knowledge import library
+
+    try:
+        return {"slug": rule, "title": library.title(rule, language), "url": None}
+    except KeyError:
+        return None

@@ -1,0 +1,194 @@
+"""From the errors of a failed run to the blocks that caused them.
+
+A log and an upload seldom agree on paths: Terraform prints them from the root at which it ran, and the files may have
+changed since. So an address counts most, then the quoted source line, then the file's name and the line's number.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import takewhile
+from typing import NamedTuple
+
+from knowledge.search.logs import LogError
+from reviewer import limits
+from reviewer.engine.findings import Finding, Place
+from reviewer.engine.modules.folder import Declaration, Folder
+from reviewer.engine.modules.names import Kind, Name
+from reviewer.engine.modules.project import Project, load_project
+from reviewer.engine.source import SourceFile, Span
+from reviewer.engine.syntax.tree import Block
+from reviewer.engine.text import Text
+from reviewer.engine.upload import Upload
+from reviewer.pipeline.options import Clock
+from reviewer.pipeline.selection import local_address
+
+MAX_PLACES = 60
+
+_NAMED = Text("the error is about this block", "错误涉及这个块")
+_MEMBER = Text("part of the cycle", "循环依赖的一环")
+_CALLS = Text(
+    "calls the module that holds {address}, which was not given", "此处调用的模块含有 {address}，但没有提供该模块"
+)
+_LINE = Text("the error points at this line", "错误指向这一行")
+
+_PROVIDER = re.compile(r'provider\["[^"]*?([\w-]+)"\]')
+_INSTANCE_KEY = re.compile(r'\[(?:"(?:[^"\\]|\\.){0,500}"|[^\]]{0,20})\]')
+_PHASE = re.compile(r"\([^()]{0,80}\)")
+_MOST_TEXT = 20_000
+
+
+@dataclass(frozen=True, slots=True)
+class Culprit:
+    error: LogError
+    places: tuple[Place, ...]
+    """The block, or the members of a cycle. Empty where nothing in the upload fits."""
+    findings: tuple[Finding, ...]
+    """On those blocks."""
+    certain: bool
+    """False where several blocks fit equally well, and `places` are the alternatives."""
+
+
+class _Hit(NamedTuple):
+    span: Span
+    """The whole block, or the line."""
+    place: Place
+
+
+def find_culprits(errors: Sequence[LogError], upload: Upload, findings: Iterable[Finding] = ()) -> list[Culprit]:
+    """One for each error. `findings` are those of a review of the upload."""
+    clock = Clock(limits.REVIEW_TIME.value)
+    finder = _Finder(load_project(upload, clock.check))
+    on_block: dict[tuple[str, str], list[Finding]] = {}
+    for finding in findings:
+        for place in (finding.place, *finding.related) if finding.rule.endswith("-cycle") else (finding.place,):
+            on_block.setdefault(_block_of(place), []).append(finding)
+    culprits = []
+    for error in errors:
+        clock.check()
+        hits, certain = finder.cycle(error) if error.summary.startswith("Cycle:") else finder.single(error)
+        places = tuple(dict.fromkeys(hit.place for hit in hits))[:MAX_PLACES]
+        found = dict.fromkeys(finding for place in places for finding in on_block.get(_block_of(place), ()))
+        culprits.append(Culprit(error, places, tuple(found), certain and bool(places)))
+    return culprits
+
+
+def _block_of(place: Place) -> tuple[str, str]:
+    return place.file.rpartition("/")[0], local_address(place.address) or place.file
+
+
+class _Finder:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._roots = project.roots()
+
+    def single(self, error: LogError) -> tuple[list[_Hit], bool]:
+        hits = [hit for address in _addresses(error.address)[:1] for hit in self._by_address(address, error)]
+        hits = hits or list(self._by_line(error))
+        if not hits and not error.address and not error.file:
+            # Older versions, and some errors of today's, name the block only in their text.
+            named = (self._by_address(address, error) for address in _addresses(f"{error.summary} {error.detail}"))
+            hits = next(filter(None, named), [])
+        best = max((_fit(hit, error) for hit in hits), default=None)
+        hits = [hit for hit in hits if _fit(hit, error) == best]
+        return hits, len({hit.span.start for hit in hits}) == len({hit.span.file for hit in hits}) == 1
+
+    def cycle(self, error: LogError) -> tuple[list[_Hit], bool]:
+        """All the members are in one root: the one that has the most of them."""
+        members = _addresses(f"{error.summary} {error.detail}")[:MAX_PLACES]
+        by_root = [[hit for m in members if (hit := self._follow(root, m, _MEMBER))] for root in self._roots]
+        most = max(map(len, by_root), default=0)
+        if not most:
+            return [hit for member in members for hit in self._anywhere(member, _MEMBER)], False
+        best = {tuple(hit.place for hit in hits): hits for hits in by_root if len(hits) == most}
+        return [hit for hits in best.values() for hit in hits], len(best) == 1
+
+    def _by_address(self, address: str, error: LogError) -> list[_Hit]:
+        followed = [hit for root in self._roots if (hit := self._follow(root, address, _NAMED))]
+        if error.address and f"with {error.address}," not in error.text:
+            return followed + self._anywhere(address, _NAMED)  # It came from "in resource …", which has no module path.
+        # A fragment may hold a module's block without the call.
+        return followed or (self._anywhere(address, _NAMED) if address != local_address(address) else [])
+
+    def _follow(self, folder: Folder, address: str, message: Text) -> _Hit | None:
+        """Through the calls that the address names. A module that is missing stops it at the call."""
+        words, done = address.split("."), 0
+        while words[done] == "module" and len(words) > done + 2:
+            call = folder.declarations.get(Name(Kind.CALL, "", words[done + 1]))
+            if not isinstance(call, Block):
+                return None
+            done += 2
+            path = folder.called_path(call)
+            if path is None or path not in self._project.folders:
+                return _hit(call, ".".join(words[:done]), _CALLS.format(address=address))
+            folder = self._project.folders[path]
+        declaration = self._declared[folder].get(".".join(words[done:]))
+        return _hit(declaration, address, message) if declaration else None
+
+    def _anywhere(self, address: str, message: Text) -> list[_Hit]:
+        name = local_address(address)
+        return [_hit(names[name], address, message) for names in self._declared.values() if name in names]
+
+    def _by_line(self, error: LogError) -> Iterator[_Hit]:
+        """Where the log quotes the line, only that text will do, wherever it has moved to."""
+        quoted = _quoted_line(error)
+        files = self._project.upload.files.values() if error.file else ()
+        named = [file for file in files if _shared_ending(file.path, error.file)]
+        for file in named or (files if quoted else ()):
+            if quoted:
+                lines = [number for number, line in enumerate(file.text.split("\n"), 1) if _squeezed(line) == quoted]
+            else:
+                lines = [error.line] if error.line and error.line <= len(file.line_starts) else []
+            yield from (self._at_line(file, line) for line in lines[:MAX_PLACES])
+
+    def _at_line(self, file: SourceFile, line: int) -> _Hit:
+        text, start = file.line(line), file.line_starts[line - 1]
+        span = Span(file, start + len(text) - len(text.lstrip()), start + len(text))
+        folder = self._project.folders.get(file.folder)
+        declared = self._declared[folder].items() if folder else ()
+        around = (name for name, one in declared if one.file is file and one.start < span.end and span.start < one.end)
+        return _Hit(span, Place.at(span, next(around, ""), _LINE))
+
+    @cached_property
+    def _declared(self) -> dict[Folder, dict[str, Declaration]]:
+        folders = self._project.folders.values()
+        return {folder: {str(name): one for name, one in folder.declarations.items()} for folder in folders}
+
+
+def _hit(declaration: Declaration, address: str, message: Text) -> _Hit:
+    header = declaration.header if isinstance(declaration, Block) else declaration
+    return _Hit(declaration, Place.at(header, address, message))
+
+
+def _addresses(text: str) -> list[str]:
+    """As we write them: no instance key, no `(expand)` or `(destroy)`, and a provider by its short name."""
+    plain = _PHASE.sub(" ", _INSTANCE_KEY.sub("", _PROVIDER.sub(r"provider.\1", text[:_MOST_TEXT])))
+    words = (word.strip(".") for word in re.findall(r"[\w.-]+", plain))
+    return list(dict.fromkeys(word for word in words if "." in word))
+
+
+def _fit(hit: _Hit, error: LogError) -> tuple[bool, int, bool]:
+    file, quoted = hit.span.file, _quoted_line(error)
+    first, last = file.position(hit.span.start)[0], file.position(hit.span.end)[0]
+    return (
+        bool(quoted) and quoted in _squeezed(hit.span.source),
+        _shared_ending(file.path, error.file),
+        first <= (error.line or 0) <= last,
+    )
+
+
+def _quoted_line(error: LogError) -> str:
+    return _squeezed(error.source.partition("\n")[0])
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())
+
+
+def _shared_ending(path: str, printed: str) -> int:
+    """How many names the two paths end in alike."""
+    pairs = zip(reversed(path.split("/")), reversed(printed.replace("\\", "/").split("/")), strict=False)
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))

@@ -1,0 +1,106 @@
+"""Many cures as one patch."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from reviewer.engine.findings import Finding, Report
+from reviewer.engine.upload import Upload
+from reviewer.patches.applying import real_path, without_clashes
+from reviewer.patches.diffs import byte_diff
+from reviewer.patches.offers import report_with_fixes
+from reviewer.patches.verifying import affected_roots, after_curing
+from reviewer.pipeline import Options
+from reviewer.pipeline.run import Run, start
+
+
+class Change(NamedTuple):
+    path: str
+    """Of the file itself, where a link led to it."""
+    before: bytes
+    after: bytes
+    diff: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Patch:
+    changes: list[Change]
+    fixed: list[Finding]
+    """The findings whose cures were made. Their lines are those of the pass that made them."""
+    upload: Upload
+    """With the changes made."""
+    before: Report
+    after: Report
+
+    @property
+    def diff(self) -> bytes:
+        return b"".join(change.diff for change in self.changes)
+
+
+def make_patch(
+    upload: Upload,
+    options: Options | None = None,
+    *,
+    unsafe: bool = False,
+    only: Collection[str] | None = None,
+    skip: Callable[[Finding], bool] = lambda finding: False,
+) -> Patch:
+    """All the safe cures, or with `unsafe` all; of the findings whose fingerprints are in `only`, if that is given.
+
+    Cures that meet in one place take a pass each: a rule works out the second from the text that has the first.
+    Every pass leaves fewer findings and the last one changes nothing, so a second patch would be empty.
+    """
+
+    def is_wanted(finding: Finding) -> bool:
+        allowed = finding.cure is not None and (unsafe or finding.cure.risk is None)
+        return allowed and (only is None or finding.fingerprint in only) and not skip(finding)
+
+    with start(upload, replace(options or Options(), built_in=True)) as run:
+        before = run.report()
+        fixed: list[Finding] = []
+        while True:
+            run, made = _one_pass(run, [finding for finding in run.findings(run.roots) if is_wanted(finding)])
+            if not made:
+                return Patch(list(_changes(upload, run.upload)), fixed, run.upload, before, report_with_fixes(run))
+            fixed += made
+
+
+def _one_pass(run: Run, findings: list[Finding]) -> tuple[Run, list[Finding]]:
+    while findings:
+        batch, findings = without_clashes(findings, run.upload)
+        if patched := after_curing(run, batch):
+            return patched, batch
+        # Roots that no cure shares are searched apart, so that one bad cure doesn't have them all reviewed again.
+        sound = [finding for group in _independent(run, batch) for finding in _passing(run, [], group)]
+        if sound and (patched := after_curing(run, sound)):
+            return patched, sound
+    return run, []
+
+
+def _independent(run: Run, findings: list[Finding]) -> list[list[Finding]]:
+    groups: list[tuple[set[str], list[Finding]]] = []
+    for finding in findings:
+        roots = {*affected_roots(run, [finding]), *finding.roots}
+        joined = [group for group in groups if not roots.isdisjoint(group[0])]
+        groups = [group for group in groups if roots.isdisjoint(group[0])]
+        groups.append((roots.union(*(g[0] for g in joined)), [*(f for g in joined for f in g[1]), finding]))
+    return [group for _roots, group in groups]
+
+
+def _passing(run: Run, accepted: list[Finding], candidates: list[Finding]) -> list[Finding]:
+    """The accepted ones, and the candidates that pass together with them: two sound cures can close a cycle."""
+    if after_curing(run, accepted + candidates):
+        return accepted + candidates
+    if len(candidates) == 1:
+        return accepted
+    half = len(candidates) // 2
+    return _passing(run, _passing(run, accepted, candidates[:half]), candidates[half:])
+
+
+def _changes(old: Upload, new: Upload) -> Iterator[Change]:
+    changed = {real_path(path, old): path for path, file in old.files.items() if new.files[path].text != file.text}
+    for real, path in sorted(changed.items()):
+        file, text = old.files[path], new.files[path].text
+        yield Change(real, file.encode(file.text), file.encode(text), byte_diff(real, file, text))

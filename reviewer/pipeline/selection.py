@@ -1,0 +1,97 @@
+"""From all that the roots showed to the findings of a report: which are wanted, each once, with its fingerprint."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from reviewer.engine.cures import Cure, clash
+from reviewer.engine.findings import Finding, Severity
+from reviewer.engine.modules.sources import is_downloaded
+from reviewer.engine.upload import Upload
+from reviewer.rules import TEAM_PREFIX
+
+_GENERAL_RULES = ("missing-dependency", "missing-prerequisite", "two-owners")
+
+
+def reported(findings: list[Finding], upload: Upload) -> list[Finding]:
+    wanted = [finding for finding in _as_configured(findings, upload) if _is_asked_for(finding, upload)]
+    return _fingerprinted(_once_each(wanted), upload)
+
+
+def is_own(path: str, upload: Upload) -> bool:
+    """Whether the review is about this file, and doesn't only read it on the way."""
+    return path not in upload.context_only and not is_downloaded(path) and not upload.configurations.excludes(path)
+
+
+def local_address(address: str) -> str:
+    """Without the calls that lead to the block."""
+    words = address.split(".")
+    while len(words) > 2 and words[0] == "module":
+        del words[:2]
+    return ".".join(words)
+
+
+def _as_configured(findings: list[Finding], upload: Upload) -> Iterator[Finding]:
+    for finding in findings:
+        if severity := upload.configurations.severity(finding.rule, finding.place.file, finding.severity):
+            yield finding if severity is finding.severity else replace(finding, severity=severity)
+
+
+def _is_asked_for(finding: Finding, upload: Upload) -> bool:
+    file = finding.place.file
+    if is_own(file, upload):
+        return True
+    involved = any(is_own(place.file, upload) for place in finding.related)
+    if is_downloaded(file) and not upload.configurations.excludes(finding.root):
+        # What its caller has no part in is for the module's authors.
+        return involved and finding.severity is not Severity.INFO
+    return involved and finding.rule.endswith("-cycle")  # A loop has no one place.
+
+
+def _once_each(findings: list[Finding]) -> list[Finding]:
+    """A place is reported once for a rule, however many instances, calls and roots show the fault."""
+    alike: dict[tuple[str, int, int, str], list[Finding]] = {}
+    for finding in findings:
+        alike.setdefault((finding.place.file, finding.place.line, finding.place.column, finding.rule), []).append(
+            finding
+        )
+    # A team's row may say what one of ours does, and has the better article for that team.
+    by_team = {key[:3] for key in alike if key[3].startswith(TEAM_PREFIX)}
+    return [_merged(alike[key]) for key in sorted(alike) if not (key[3] in _GENERAL_RULES and key[:3] in by_team)]
+
+
+def _merged(alike: list[Finding]) -> Finding:
+    worst = max(alike, key=lambda finding: finding.severity.rank)
+    if len(alike) == 1:
+        return worst
+    others = sorted({finding.root for finding in alike} - {worst.root})
+    cure = worst.cure and _for_every_call(worst.cure, [finding.cure for finding in alike if finding.cure])
+    return replace(worst, other_roots=tuple(others), cure=cure)
+
+
+def _for_every_call(cure: Cure, others: list[Cure]) -> Cure:
+    """A cure that is written in a module block helps that call alone, so the other calls' are added."""
+    for other in others:
+        if not clash(cure.edits, other.edits):
+            cure = replace(cure, edits=cure.edits + other.edits, risk=cure.risk or other.risk)
+    return cure
+
+
+def _fingerprinted(findings: list[Finding], upload: Upload) -> list[Finding]:
+    """From the rule, the file, the block and the marked text; equal ones are numbered in order."""
+    seen: Counter[str] = Counter()
+    result = []
+    for finding in findings:
+        place, marked = finding.place, ""
+        if file := upload.files.get(place.file):
+            end = place.end_column - 1 if place.end_line == place.line else None
+            marked = "".join(file.line(place.line)[place.column - 1 : end].split())
+        # Which call showed the fault first is no part of it.
+        identity = "\0".join((finding.rule, place.file, local_address(place.address), marked))
+        seen[identity] += 1
+        digest = hashlib.sha256(f"{identity}\0{seen[identity]}".encode(errors="replace")).hexdigest()
+        result.append(replace(finding, fingerprint=digest[:32]))
+    return result
