@@ -11,12 +11,12 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
     django.setup()
     from knowledge.builtin import load_library
-    from tests.support.search_quality import SETS, judge
+    from tests.support.search_quality import SETS, judge, labelled
 
     call_command("migrate", verbosity=0)
     print(f"{load_library()} articles")
     for name in SETS:
-        for kind, (total, wrong) in judge(name).items():
+        for kind, (total, wrong) in judge(labelled(name)).items():
             print(f"{name:<18}{kind:<11}{total - len(wrong):>3} of {total}")
             for query in wrong if "--wrong" in sys.argv else ():
                 print(f"    {query[:110]!r}")

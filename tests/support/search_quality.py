@@ -24,10 +24,10 @@ def is_right(query):
     return any(hit.slug in (query["rule"], *query.get("also", [])) for hit in results.hits)
 
 
-def judge(name):
+def judge(queries):
     """For each kind of query: how many there are, and those that went wrong."""
     totals, wrong = defaultdict(int), defaultdict(list)
-    for query in labelled(name):
+    for query in queries:
         totals[query["kind"]] += 1
         if not is_right(query):
             wrong[query["kind"]].append(query["q"])
