@@ -16,6 +16,8 @@ from urllib.parse import SplitResult, urlsplit
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 
+from kbsite.language import Language, parse_language
+
 SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
 PERIODS = {"s": 1, "sec": 1, "second": 1, "m": 60, "min": 60, "minute": 60, "h": 3600, "hour": 3600, "day": 86400}
 
@@ -110,6 +112,13 @@ def smtp_url() -> SplitResult:
         if not url.geturl() or (url.scheme in SMTP_PORTS and url.hostname and url.port != 0):
             return url
     raise ImproperlyConfigured("FIRSTAPPLY_SMTP_URL must look like smtp+tls://user:password@host:587.")
+
+
+def language(name: str) -> Language:
+    written = os.environ.get(name) or "en"
+    if parsed := parse_language(written):
+        return parsed
+    raise ImproperlyConfigured(f"{name} must be en or zh, not {written!r}.")
 
 
 def rate_limit() -> Rate | None:

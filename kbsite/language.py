@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from django.http import HttpRequest
 from django.utils import translation
+
+if TYPE_CHECKING:  # The settings import this module.
+    from django.http import HttpRequest
 
 Language = Literal["en", "zh"]
 

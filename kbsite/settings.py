@@ -33,6 +33,7 @@ INSTALLED_APPS = [
     "knowledge.search",
     "knowledge.transfer",
     "reviewer",
+    "chatops",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -161,6 +162,7 @@ DEFAULT_FROM_EMAIL = os.environ.get("FIRSTAPPLY_MAIL_FROM") or f"firstapply@{_ur
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
+CHAT_LANGUAGE = environment.language("FIRSTAPPLY_CHAT_LANGUAGE")
 TIME_ZONE = "UTC"
 
 # API
@@ -191,7 +193,7 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
     "COMPONENT_SPLIT_REQUEST": True,
-    "ENUM_NAME_OVERRIDES": {"ReviewStatusEnum": "reviewer.api.serializers.STATUSES"},
+    "ENUM_NAME_OVERRIDES": {"ReviewStatusEnum": "reviewer.api.serializers.STATUSES", "LanguageEnum": ["en", "zh"]},
     "POSTPROCESSING_HOOKS": ["drf_spectacular.hooks.postprocess_schema_enums", "kbsite.api.schema.add_common_refusals"],
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": f"{STATIC_URL}logo.svg",

@@ -9,6 +9,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("knowledge.api.urls")),
     path("", include("knowledge.search.api.urls")),
     path("", include("reviewer.api.urls")),
+    path("", include("chatops.api.urls")),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("docs/", SpectacularSwaggerSplitView.as_view(template_name="api_docs.html"), name="api_docs"),
 ]
@@ -21,6 +22,7 @@ urlpatterns = [
     path("search/", include("knowledge.search.urls")),
     path("transfer/", include("knowledge.transfer.urls")),
     path("reviews/", include("reviewer.urls")),
+    path("chat/", include("chatops.urls")),
     path("api/v1/", include(api)),
 ]
 

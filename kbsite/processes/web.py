@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import socket
+from importlib import import_module
 
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
@@ -39,4 +40,6 @@ class WebServer(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, value)
 
     def load(self) -> WSGIHandler:
+        # Django would import the views during a process's first request, which may have a chat platform's deadline.
+        import_module(settings.ROOT_URLCONF)
         return WSGIHandler()

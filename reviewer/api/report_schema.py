@@ -8,6 +8,7 @@ from rest_framework import serializers
 
 from reviewer.api.serializers import ArticleLinkSerializer, ReviewSerializer
 from reviewer.engine.findings import Severity
+from reviewer.reports import FORMATS
 
 
 class PlaceSerializer(serializers.Serializer[Any]):
@@ -47,7 +48,20 @@ class UncheckedSerializer(serializers.Serializer[Any]):
 class ReportSerializer(ReviewSerializer):
     """The lists are empty until `status` is `done`."""
 
+    title = serializers.CharField(required=False, help_text="Not in a download.")
+    created_at = serializers.DateTimeField(required=False, help_text="Not in a download.")
     findings = FindingSerializer(many=True)
     unchecked = UncheckedSerializer(many=True)
     nearest = ArticleLinkSerializer(many=True, help_text="Articles close to a paste that has no finding.")
     notice = serializers.CharField(required=False, help_text="Why the review is still waiting, if no worker runs.")
+
+
+_GITLAB = {"type": "array", "items": {"type": "object"}, "description": "With `format=gitlab`."}
+REPORT_OR_DOWNLOAD: dict[Any, Any] = {
+    (200, "application/json"): {"oneOf": [{"$ref": "#/components/schemas/Report"}, _GITLAB]},
+    **{
+        (200, output.media_type.partition(";")[0]): {"type": "object" if "json" in output.media_type else "string"}
+        for output in FORMATS.values()
+        if output.media_type != "application/json"
+    },
+}

@@ -19,7 +19,7 @@ from kbsite.api.errors import ErrorSerializer
 from kbsite.api.parsers import JSONParser, PathKeepingParser
 from kbsite.language import page_language
 from reviewer import pipeline, services
-from reviewer.api.report_schema import ReportSerializer
+from reviewer.api.report_schema import REPORT_OR_DOWNLOAD, ReportSerializer
 from reviewer.api.serializers import (
     ReportQuerySerializer,
     ReviewSerializer,
@@ -78,7 +78,7 @@ class ReviewViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.Ge
     @extend_schema(
         summary="Get a review",
         parameters=[ReportQuerySerializer, LANGUAGE],
-        responses={200: ReportSerializer, 409: ErrorSerializer, **ERRORS},
+        responses={**REPORT_OR_DOWNLOAD, 409: ErrorSerializer, **ERRORS},
     )
     def retrieve(self, request: Request, pk: str) -> HttpResponse:
         query = _validated(ReportQuerySerializer(data=request.query_params))

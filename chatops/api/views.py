@@ -1,0 +1,50 @@
+from __future__ import annotations
+
+import time
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import status
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from accounts.access import member
+from accounts.models import Scope
+from chatops.api.serializers import AskQuerySerializer, AskSerializer, BotAnswerSerializer
+from chatops.asking import ask
+from chatops.questions import language_of
+from kbsite.api.errors import ErrorSerializer
+from kbsite.language import page_language, parse_language
+from reviewer.api.submitting import IDEMPOTENCY_KEY, idempotency_key, refusals_as_replies
+from reviewer.api.views import LANGUAGE
+
+
+class AskView(APIView):
+    write_scope = Scope.REVIEW
+
+    @extend_schema(
+        operation_id="ask",
+        summary="Answer anything, for a bot",
+        description="Reviews code, and searches the published articles for anything else. "
+        "202 if the review is still under way. Any member can open the review with its link.",
+        parameters=[AskQuerySerializer, LANGUAGE, IDEMPOTENCY_KEY],
+        request=AskSerializer,
+        responses={200: BotAnswerSerializer, 202: BotAnswerSerializer, 404: ErrorSerializer, 422: ErrorSerializer},
+    )
+    def post(self, request: Request) -> Response:
+        query, body = AskQuerySerializer(data=request.query_params), AskSerializer(data=request.data)
+        query.is_valid(raise_exception=True)
+        body.is_valid(raise_exception=True)
+        text = body.validated_data["text"]
+        language = body.validated_data.get("lang") or parse_language(request.GET.get("lang", ""))
+        with refusals_as_replies():
+            answer = ask(
+                text,
+                member(request),
+                language or language_of(text, page_language()),
+                deadline=time.monotonic() + query.validated_data["wait"],
+                idempotency_key=idempotency_key(request),
+            )
+        return Response(
+            BotAnswerSerializer(answer).data, status.HTTP_202_ACCEPTED if answer.pending else status.HTTP_200_OK
+        )

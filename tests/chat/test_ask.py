@@ -1,0 +1,143 @@
+import pytest
+
+from chatops.questions import configuration_in, language_of
+from knowledge.builtin import load_library
+from knowledge.models import Article
+from knowledge.search.models import Miss
+from reviewer.models import Review
+from tests.support.reviews import CLEAN, CYCLE, CYCLE_RULE
+
+LOCK_ERROR = "╷\n│ Error: Error acquiring the state lock\n│ \n│ Lock Info: password=hunter2\n╵\n"
+QUOTING_ERROR = 'Error: Invalid count argument\n\n  on main.tf line 3, in resource "a" "b":\n   3: resource "a" "b" {\n'
+
+
+@pytest.fixture
+def ask(api_for, reader, quick_worker):
+    client = api_for(reader, "review")
+    return lambda text, query="", headers=None, **fields: client.post(
+        f"/api/v1/ask/{query}", {"text": text, **fields}, headers=headers
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        f"Why does this fail?\n```hcl\n{CLEAN}```",
+        f"why does this fail ```{CLEAN}```",
+        f"review {CLEAN}",
+        '`resource "a" "b" { x = 1 }`',
+        '{"resource": {"a": {"b": {}}}}',
+        "func read(d *schema.ResourceData) error {\n  return nil\n}",
+        'resource "a" "b" {\n  x = ',
+        LOCK_ERROR + CLEAN,
+    ],
+)
+def test_code_is_told_from_the_words_around_it(text):
+    assert configuration_in(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "data source is read too early",
+        'module "vpc"',
+        'd.Set("name") has no effect',
+        "terraform {} block: is it needed?",
+        "count = length(var.ids) fails at plan",
+        "resource 之间循环依赖怎么办",
+        QUOTING_ERROR,
+        '  # a.b will be created\n  + resource "a" "b" {\n      + id = (known after apply)\n    }',
+    ],
+)
+def test_a_question_or_a_log_is_not_code(text):
+    assert configuration_in(text) is None
+
+
+def test_curly_quotes_are_straightened_only_where_the_code_needs_it():
+    assert configuration_in("resource “a” “b” {\n\u00a0 x = “y”\n}") == 'resource "a" "b" {\n  x = "y"\n}'
+    quoting = 'resource "a" "b" {\n  x = "say “y”"\n}'
+    assert configuration_in(quoting) == quoting
+
+
+@pytest.mark.parametrize(
+    ("text", "default", "language"),
+    [
+        ("为什么 plan 失败", "en", "zh"),
+        ("Why does plan fail?", "zh", "en"),
+        ("Error: Cycle", "zh", "zh"),
+        (CLEAN, "en", "en"),
+        (f"# 弹性 IP\n{CLEAN}", "en", "zh"),
+        ('Why does it fail?\nlocals {\n  name = "生产"\n}', "zh", "en"),
+    ],
+)
+def test_the_language_is_the_askers(text, default, language):
+    assert language_of(text, default) == language
+
+
+def test_a_configuration_is_reviewed(ask, articles):
+    reply = ask(f"why does this fail ```{CYCLE}```")
+    answer = reply.json()
+    assert (reply.status_code, answer["kind"], answer["review"]["summary"]["error"]) == (200, "review", 1)
+    assert answer["text"].startswith("**1 error in 1 file.**")
+    assert f"/articles/{CYCLE_RULE}/)" in answer["text"]
+    assert answer["text"].endswith(f"[Open the review]({answer['url']})")
+
+
+def test_an_error_gets_the_cause_and_the_fix_and_is_not_echoed(ask, articles):
+    answer = ask(LOCK_ERROR).json()
+    assert (answer["kind"], answer["review"]) == ("search", None)
+    assert answer["text"].partition("\n\n")[0].split("  \n") == [
+        f"[Releasing a stuck state lock]({answer['url']})",
+        "Cause · A pipeline was cancelled.",
+        "Fix · Run terraform force-unlock.",
+    ]
+
+
+def test_an_error_sent_with_code_gets_its_article_too(ask, articles):
+    text = ask(LOCK_ERROR + CYCLE).json()["text"]
+    assert CYCLE_RULE in text
+    assert "/articles/lock/" in text
+
+
+def test_a_question_with_no_answer_points_to_the_team_and_is_noted(ask, articles):
+    answer = ask("如何轮换证书").json()
+    assert answer["text"] == f"还没有相关的文章。 [向团队提问]({answer['url']})"
+    assert Miss.objects.get().query == "如何轮换证书"
+
+
+def test_the_caller_can_choose_the_language(ask):
+    replies = [ask(CLEAN, lang="zh"), ask(CLEAN, "?lang=zh"), ask(CLEAN, headers={"Accept-Language": "zh-CN"})]
+    assert all("未发现问题" in reply.json()["text"] for reply in replies)
+    assert ask(f"为什么\n{CLEAN}", lang="en").json()["language"] == "en"
+
+
+@pytest.mark.parametrize("status", ["draft", "archived"])
+def test_only_published_articles_are_used_even_for_an_editor(api_for, editor, publish, quick_worker, status):
+    publish("plan", "Our unannounced migration", answer="Soon.", status=status)
+    load_library([CYCLE_RULE])
+    Article.objects.filter(slug=CYCLE_RULE).update(status=status)
+    for text, slug in ("unannounced migration", "plan"), (CYCLE, CYCLE_RULE):
+        assert f"/articles/{slug}/" not in api_for(editor).post("/api/v1/ask/", {"text": text}).json()["text"]
+
+
+def test_an_unfinished_review_gives_202_and_its_link(api_for, reader):
+    reply = api_for(reader).post("/api/v1/ask/?wait=0", {"text": CYCLE})
+    assert (reply.status_code, reply.json()["review"]["status"]) == (202, "queued")
+    assert reply.json()["url"] in reply.json()["text"]
+
+
+def test_an_idempotency_key_gives_the_same_review(ask):
+    key = {"Idempotency-Key": "message-1"}
+    assert ask(CYCLE, headers=key).json() == ask(CYCLE, headers=key).json()
+    assert (ask(CLEAN, headers=key).status_code, Review.objects.count()) == (422, 1)
+
+
+def test_bad_input_is_refused_with_its_cause(ask, api_for, reader, monkeypatch):
+    assert ask(None).json()["detail"].startswith("text: ")
+    assert ask("hello", lang="fr").status_code == 400
+    assert api_for(reader, "read").post("/api/v1/ask/", {"text": CLEAN}).status_code == 403
+    monkeypatch.setenv("FIRSTAPPLY_MAX_FILE_MB", "0.01")
+    reply = ask(CLEAN * 1000)
+    assert reply.status_code == 413
+    assert "FIRSTAPPLY_MAX_FILE_MB" in reply.json()["detail"]

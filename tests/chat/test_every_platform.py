@@ -1,0 +1,204 @@
+import json
+import random
+import time
+
+import pytest
+
+from chatops.models import Exchange
+from chatops.platforms import all_platforms
+from reviewer.models import Review
+from tests.support import chat
+from tests.support.reviews import CYCLE, CYCLE_RULE
+
+WINDOWS = {chat.SlackCommand: 300, chat.SlackMention: 300, chat.Teams: 300, chat.Feishu: 28_800, chat.DingTalk: 3600}
+LATER = [chat.SlackCommand, chat.SlackMention, chat.Mattermost, chat.Feishu, chat.DingTalk]
+
+
+def answers(reply, mock):
+    """All that the person is shown."""
+    return [json.dumps(one, ensure_ascii=False) for one in [*([reply.json()] if reply.content else []), *mock.messages]]
+
+
+def test_these_tests_cover_every_platform():
+    paths = {kind("").request("").path for kind in chat.SENDERS}
+    assert paths == {f"/chat/{name}/" for name in all_platforms()}
+
+
+def test_a_faulty_configuration_gets_the_finding_and_the_links(sender, mock, client, articles, quick_worker, work):
+    reply = sender.request(CYCLE).send(client)
+    work()
+    [answer] = answers(reply, mock)
+    review = Review.objects.get()
+    assert review.paste.strip() == CYCLE.strip()
+    assert "aws_eip.vpn" in answer
+    assert f"/articles/{CYCLE_RULE}/" in answer
+    assert review.get_absolute_url() in answer
+
+
+@pytest.mark.parametrize("sender", LATER, indirect=True)
+def test_a_slow_review_is_delivered_when_it_is_done(sender, mock, client, work):
+    reply = sender.request(CYCLE).send(client)
+    assert (reply.status_code, mock.calls) == (200, [])
+    work()
+    [message] = mock.messages
+    assert CYCLE_RULE in json.dumps(message)
+    assert Exchange.objects.get().target == {}
+
+
+def test_a_question_is_answered_in_its_language(sender, mock, client, articles, work):
+    reply = sender.request("备份保留多久？").send(client)
+    work()
+    [answer] = answers(reply, mock)
+    assert "快照保留三十天" in answer
+    assert not Review.objects.exists()
+
+
+def test_a_forged_request_gets_nothing(sender, mock, client, work):
+    genuine = sender.request(CYCLE)
+    forgeries = [sender.request(CYCLE, secret="guess"), sender.request(CYCLE, secret=chat.SECRET[:-1])]
+    if not isinstance(sender, chat.Mattermost):
+        forgeries += [genuine._replace(headers={}), genuine._replace(headers=dict.fromkeys(genuine.headers, "é"))]
+    if not isinstance(sender, chat.Mattermost | chat.DingTalk):
+        forgeries.append(genuine._replace(body=genuine.body + b" "))
+    replies = [forgery.send(client) for forgery in forgeries]
+    work()
+    assert {(reply.status_code, reply.content) for reply in replies} == {(403, replies[0].content)}
+    assert (mock.calls, Review.objects.count(), Exchange.objects.count()) == ([], 0, 0)
+
+
+@pytest.mark.parametrize("sender", WINDOWS, indirect=True)
+def test_a_request_is_good_only_within_the_window(sender, client):
+    window = WINDOWS[type(sender)]
+    statuses = [
+        sender.request("help", age=age).send(client).status_code for age in (window - 60, window + 60, -window - 60)
+    ]
+    assert statuses == [200, 403, 403]
+
+
+def test_a_replay_or_a_retry_gets_nothing(sender, mock, client, quick_worker, work):
+    payload = sender.payload(CYCLE)
+    request = sender.signed(payload)
+    first = request.send(client)
+    work()
+    repeats = [request.send(client), sender.signed(payload).send(client)]
+    work()
+    assert [(reply.status_code, reply.content) for reply in repeats] == [(200, b"")] * 2
+    assert (len(answers(first, mock)), Review.objects.count()) == (1, 1)
+
+
+def test_a_retry_is_answered_if_the_first_request_died(sender, mock, client, quick_worker, work, monkeypatch):
+    payload = sender.payload(CYCLE)
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr("chatops.asking.answer_from_review", lambda *arguments: 1 / 0)
+        sender.signed(payload).send(client)
+    reply = sender.signed(payload).send(client)
+    work()
+    assert (len(answers(reply, mock)), Review.objects.count()) == (1, 1)
+
+
+def test_without_its_secret_a_route_does_not_exist(sender, client, monkeypatch):
+    for name in chat.environment(""):
+        monkeypatch.setenv(name, " ")
+    assert sender.request("help").send(client).status_code == 404
+
+
+def test_what_users_wrote_is_neither_a_mention_nor_a_link(sender, mock, client, publish, work):
+    hostile = '<!channel> @all <at user_id="all">x</at> [a](https://a.invalid) <https://b.invalid|b> www.c.invalid ``'
+    publish("lock", f"Stuck lock {hostile}", answer=f"`{hostile}`"[:-3] + "`")
+    reply = sender.request("stuck lock").send(client)
+    work()
+    [answer] = [*([reply.json()] if reply.content else []), *mock.messages]
+    text = answer.get("text") or answer.get("content") or answer["markdown"]["text"]
+    assert "channel" in text
+    if isinstance(sender, chat.SlackCommand):
+        assert (text.count("<"), answer["blocks"][0]["text"]["verbatim"], answer["parse"]) == (1, True, "none")
+        return
+    if isinstance(sender, chat.Mattermost):
+        assert answer["skip_slack_parsing"] is True
+        text = chat.outside_code_spans(text)
+    assert [active for active in ("<", "@", "https://", "www.") if active in text] == []
+
+
+def test_a_long_report_is_cut_to_fit_and_keeps_its_link(sender, mock, client, quick_worker, work):
+    name = "循" * 550
+    loops = (
+        f'resource "a" "{name}{n}" {{ id = a.y{n}.id }}\nresource "a" "y{n}" {{ id = a.{name}{n}.id }}\n'
+        for n in range(12)
+    )
+    reply = sender.request("".join(loops)).send(client)
+    work()
+    [answer] = [*([reply.json()] if reply.content else []), *mock.messages]
+    text = answer.get("text") or answer.get("content") or answer["markdown"]["text"]
+    assert 1500 < len(text) <= 3000
+    assert "12 个错误" in text
+    assert "项未列出" in text
+    assert Review.objects.get().get_absolute_url() in text
+
+
+def test_a_refused_paste_gets_the_reason(sender, mock, client, work):
+    reply = sender.request("locals {\n a = " + "(" * 300 + "\n}").send(client)
+    work()
+    [answer] = answers(reply, mock)
+    assert "200" in answer
+    assert not Review.objects.exists()
+
+
+def test_an_oversized_body_or_another_method_is_refused(mock, client):
+    assert client.generic("POST", "/chat/slack/", b"x" * (2**20 + 1)).status_code == 413
+    assert client.get("/chat/mattermost/").status_code == 405
+    assert client.post("/chat/irc/").status_code == 404
+
+
+ODD = [
+    None,
+    True,
+    -1,
+    10**30,
+    1.5,
+    "",
+    "\0\ud800",
+    "<![x",
+    "<" * 500,
+    "../..",
+    "é" * 300,
+    [],
+    [[None]],
+    {},
+    {"text": 1},
+]
+
+
+def mutated(value, chance):
+    if isinstance(value, dict) and value and chance.random() < 0.85:
+        name = chance.choice(list(value))
+        rest = {key: inner for key, inner in value.items() if key != name}
+        return rest if chance.random() < 0.2 else rest | {name: mutated(value[name], chance)}
+    if isinstance(value, str) and chance.random() < 0.4:
+        return value[: chance.randrange(len(value) + 1)] + str(chance.choice(ODD))
+    return chance.choice(ODD)
+
+
+def test_no_payload_crashes_a_route_or_a_delivery(sender, mock, client, work):
+    chance = random.Random(7)
+    statuses = set()
+    for _ in range(25):
+        payload = sender.payload(chance.choice(["state lock", "locals { a = 1 }"]))
+        for _ in range(chance.randint(1, 3)):
+            payload = changed if isinstance(changed := mutated(payload, chance), dict) else payload
+        request = sender.signed(payload)
+        statuses.add(request.send(client).status_code)
+        statuses.add(request._replace(body=chance.randbytes(chance.randrange(80))).send(client).status_code)
+    work()
+    assert statuses == {200, 403}
+    assert not Exchange.objects.exclude(due_at=None).exists()
+
+
+def test_a_direct_message_waits_no_longer_than_its_platform_allows(mock, client, db, monkeypatch):
+    waits = []
+    monkeypatch.setattr(all_platforms()["teams"], "patience", 3.5)
+    monkeypatch.setattr("reviewer.services.wait_for", lambda review, seconds: waits.append(seconds) or review)
+    started = time.monotonic()
+    reply = chat.Teams(mock.url).request(CYCLE).send(client)
+    assert 3.5 - (time.monotonic() - started) <= waits[0] < 3.5
+    assert Review.objects.get().get_absolute_url() in reply.json()["text"]
+    assert Exchange.objects.get().due_at is None

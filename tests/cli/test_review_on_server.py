@@ -1,0 +1,152 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from reviewer.cli import main, remote
+from reviewer.cli import server as calls
+from reviewer.reports import FORMATS
+from tests.support.chat import MockPlatform
+from tests.support.server import ROOT
+
+LOOP = 'resource "a" "x" {\n  id = a.y.id\n}\n\nresource "a" "y" {\n  id = a.x.id\n}\n'
+TREE = {
+    "envs/prod/main.tf": 'module "m" {\n  source = "../../modules/m"\n}\n',
+    "envs/prod/loop.tf": LOOP,
+    "envs/prod/clean.tf": 'module "far" {\n  source = "a/b/c"\n}\n',
+    "envs/prod/lambda.zip": "",
+    'modules/m/网络 "a".tf': LOOP,
+    "binary/main.tf": "\0\1\2\0\0\0\3",
+    "wrapped/terragrunt.hcl": "",
+    "wrapped/main.tf": LOOP,
+    "switch/main.tf": 'variable "on" {\n  default = false\n}\nresource "terraform_data" "a" {}\n'
+    'resource "terraform_data" "b" {\n  count = var.on ? length(terraform_data.a.id) : 0\n}\n',
+    "on.values": "on = true\n",
+}
+QUEUED = {"id": "1", "url": "/r/1", "status": "queued", "summary": {}, "findings": [], "unchecked": []}
+
+
+@pytest.fixture(autouse=True)
+def tree(tmp_path, monkeypatch):
+    for name, text in TREE.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("no_proxy", "*")
+    monkeypatch.setenv("FIRSTAPPLY_TOKEN", "fa_unknown")
+
+
+@pytest.fixture
+def url(server, monkeypatch):
+    monkeypatch.setenv("FIRSTAPPLY_TOKEN", server.tokens["reader"])
+    return server.url
+
+
+@pytest.fixture
+def review(capsys):
+    return lambda *argv: (main(["review", *argv]), *capsys.readouterr())
+
+
+@pytest.fixture
+def mock():
+    with MockPlatform() as running:
+        yield running
+
+
+@pytest.fixture
+def pauses(monkeypatch):
+    taken = []
+    monkeypatch.setattr(calls.time, "sleep", taken.append)
+    return taken
+
+
+@pytest.mark.parametrize(
+    ("folder", "arguments"),
+    [
+        (".", ["."]),
+        (".", ["envs/prod/clean.tf"]),
+        ("envs/prod", [".", "--lang", "zh"]),
+        ("switch", [".", "--var-file", "../on.values"]),
+    ],
+)
+def test_the_server_finds_what_a_local_review_finds(review, url, monkeypatch, folder, arguments):
+    def outcome(*more):
+        status, output, errors = review(*arguments, "--format", "json", *more)
+        report = json.loads(output)
+        fields = ("rule", "severity", "message", "file", "line", "related")
+        return status, errors, report["unchecked"], [[f[name] for name in fields] for f in report["findings"]]
+
+    monkeypatch.chdir(folder)
+    local = outcome()
+    assert local[2] or local[3]
+    assert outcome("--server", url) == local
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_every_format_links_the_teams_article(review, url, name):
+    status, output, errors = review("wrapped", "--server", f"{url}/", "--format", name)
+    assert (status, errors) == (1, "")
+    assert f"{url}/articles/dependency-cycle/" in output
+
+
+def test_standard_input_is_sent_and_django_is_not_imported(url):
+    script = "import sys; from kbsite.cli import main\ntry: main()\nfinally: print('django' in sys.modules)"
+    command = [sys.executable, "-c", script, "review", "-", "--server", url]
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    result = subprocess.run(command, input=f"Why?\n{LOOP}", env=environment, capture_output=True, text=True)
+    assert "main.tf:" in result.stdout
+    assert result.stdout.endswith("1 error in 1 file.\nFalse\n")
+
+
+def test_a_missing_or_wrong_token_is_named(review, server, monkeypatch):
+    assert review("wrapped", "--server", server.url) == (
+        2,
+        "",
+        f"firstapply: {server.url} answered 401: The token is unknown or was revoked.\n",
+    )
+    monkeypatch.delenv("FIRSTAPPLY_TOKEN")
+    assert "FIRSTAPPLY_TOKEN" in review("wrapped", "--server", server.url)[2]
+
+
+@pytest.mark.parametrize("address", ["", "{host}", "ftp://{host}", "http://me:hunter2@{host}", "http://{host}0000"])
+def test_a_malformed_address_is_refused(review, mock, address):
+    status, _, errors = review("wrapped", "--server", address.format(host=mock.url.removeprefix("http://")))
+    assert (status, mock.calls) == (2, [])
+    assert "--server must look like" in errors
+    assert "hunter2" not in errors
+
+
+def test_a_busy_server_is_tried_again_when_it_says(review, mock, pauses):
+    done = QUEUED | {"status": "done", "summary": {"files": 1, "error": 0, "warning": 0, "info": 0}}
+    waiting = QUEUED | {"notice": "No worker is running."}
+    mock.replies = [
+        (429, {}, {"Retry-After": "7"}),
+        (502, {}, {}),
+        (202, waiting, {}),
+        (200, waiting, {}),
+        (200, done, {}),
+    ]
+    status, _, errors = review("wrapped", "--server", mock.url)
+    assert (status, errors, pauses) == (0, "firstapply: No worker is running.\n", [7, 2])
+    assert mock.calls[-1].path.startswith("/api/v1/reviews/1/")
+
+
+@pytest.mark.parametrize(
+    ("replies", "cause"),
+    [
+        ([(201, QUEUED | {"status": "failed", "error": "Out of time."}, {})], "Out of time. See /r/1"),
+        ([(202, QUEUED, {})], "did not finish"),
+        ([(200, "<html>", {})], "not a reply of FirstApply's API"),
+        ([(413, {"detail": "Too large.\x1b[2J"}, {})], "413: Too large.\\x1b[2J"),
+        ([(302, {}, {"Location": "/sign-in"})], "redirects to /sign-in"),
+        ([(503, {}, {})] * calls.ATTEMPTS, "503"),
+    ],
+)
+def test_no_failure_looks_like_a_pass(review, mock, pauses, monkeypatch, replies, cause):
+    monkeypatch.setattr(remote, "PATIENCE_SECONDS", 0)
+    mock.replies = list(replies)
+    status, output, errors = review("wrapped", "--server", mock.url, "--fail-on", "never")
+    assert (status, output, len(mock.calls)) == (2, "", len(replies))
+    assert cause in errors

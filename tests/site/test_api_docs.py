@@ -1,0 +1,23 @@
+from playwright.sync_api import expect
+
+
+def test_every_operation_documents_the_refusals_that_any_request_can_meet(api_for, reader):
+    schema = api_for(reader).get("/api/v1/schema/", headers={"Accept": "application/json"}).json()
+    operations = [operation for methods in schema["paths"].values() for operation in methods.values()]
+    assert "/api/v1/ask/" in schema["paths"]
+    assert all({"400", "401", "403", "429"} <= operation["responses"].keys() for operation in operations)
+    assert all("Retry-After" in operation["responses"]["429"]["headers"] for operation in operations)
+
+
+def test_a_member_can_try_a_route_in_the_browser_which_loads_nothing_from_elsewhere(page, server):
+    server.sign_in(page)
+    requested = []
+    page.on("request", lambda request: requested.append(request.url))
+    page.goto("/api/v1/docs/")
+    operation = page.locator("#operations-ask-ask")
+    operation.locator(".opblock-summary-control").click()
+    operation.get_by_role("button", name="Try it out").click()
+    operation.locator("textarea").fill('{"text": "Error: Cycle"}')
+    operation.get_by_role("button", name="Execute").click()
+    expect(operation.locator(".live-responses-table")).to_contain_text("/articles/dependency-cycle/")
+    assert [url for url in requested if not url.startswith((server.url, "data:"))] == []
