@@ -52,7 +52,7 @@ def measure(server: Server) -> dict[str, list[float]]:
 
 def main() -> None:
     with ExitStack() as stack:
-        variables = {}
+        variables = {"FIRSTAPPLY_RATE_LIMIT": "off"}
         if "--redis" in sys.argv:
             variables["DATABASE_URL"] = stack.enter_context(Postgres()).new_database()
             variables["REDIS_URL"] = stack.enter_context(Redis()).url
