@@ -87,7 +87,8 @@ class _Finder:
 
     def single(self, error: LogError) -> tuple[list[_Hit], bool]:
         hits = [hit for address in _addresses(error.address)[:1] for hit in self._by_address(address, error)]
-        hits = hits or list(self._by_line(error))
+        if not hits and (error.source or not error.address):  # A bare number must not blame another block.
+            hits = list(self._by_line(error))
         if not hits and not error.address and not error.file:
             # Older versions, and some errors of today's, name the block only in their text.
             named = (self._by_address(address, error) for address in _addresses(f"{error.summary} {error.detail}"))

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from reviewer.engine.cures import Cure, Edit
-from reviewer.engine.graph.nodes import Node
-from reviewer.engine.modules.names import Kind
+from reviewer.engine.graph.nodes import Edge, Node
+from reviewer.engine.modules.names import Kind, split_reference
+from reviewer.engine.root import Root
 from reviewer.engine.source import Span
-from reviewer.engine.syntax.tree import Block, Expr
+from reviewer.engine.syntax.tree import Block, Expr, Reference
 from reviewer.engine.text import Text
 from reviewer.engine.values.instances import Instance
 from reviewer.rules.editing import appending, extending, replacing, setting
@@ -19,7 +20,8 @@ _DEFERS = Text(
     "depends_on 所指的对象一有变更，数据源就会推迟到 apply 时才读取，可能导致使用它们的资源被替换。",
 )
 _REFER = Text("Refer to {reference} in place of the spelled name.", "改为引用 {reference}，不再直接写名称。")
-_SET = Text("Set {settings}.", "设置 {settings}。")
+SET = Text("Set {settings}.", "设置 {settings}。")
+CREATE_FIRST = Text("Set create_before_destroy = true.", "设置 create_before_destroy = true。")
 _IGNORE = Text("Add {names} to ignore_changes.", "把 {names} 加入 ignore_changes。")
 
 
@@ -38,7 +40,7 @@ def wait_for(consumer: Node, targets: Iterable[Node]) -> Cure | None:
         if holder in seen or holder.kind not in (Kind.RESOURCE, Kind.DATA, Kind.CALL, Kind.OUTPUT):
             return None
         names = list(dict.fromkeys(str(node.name) for node in seen if node))
-        edits = _adding_to_list(holder.block, "depends_on", names)
+        edits = adding_to_list(holder.block, "depends_on", names)
         risk = _DEFERS if holder.kind in (Kind.CALL, Kind.DATA) else None
         return cure(_WAIT.format(block=holder.address, names=", ".join(names)), edits, risk)
     return None
@@ -75,19 +77,41 @@ def set_arguments(block: Block, values: dict[str, str], risk: Text | None = None
     """`values` are HCL text, so a string has its quotes."""
     settings = ", ".join(f"{name} = {value}" for name, value in values.items())
     edits = (edit for name, value in values.items() for edit in setting(block, name, value))
-    return cure(_SET.format(settings=settings), edits, risk)
+    return cure(SET.format(settings=settings), edits, risk)
 
 
 def ignore_changes(node: Node, paths: list[str], risk: Text | None = None) -> Cure | None:
     lifecycles = node.block.children("lifecycle")
     if lifecycles:
-        edits = _adding_to_list(lifecycles[0], "ignore_changes", paths)
+        edits = adding_to_list(lifecycles[0], "ignore_changes", paths)
     else:
         edits = appending(node.block, ["lifecycle {", f"  ignore_changes = [{', '.join(paths)}]", "}"])
     return cure(_IGNORE.format(names=", ".join(paths)), edits, risk)
 
 
-def _adding_to_list(block: Block, name: str, items: list[str]) -> list[Edit]:
+def creating_first(block: Block, also: Sequence[str] = ()) -> list[Edit]:
+    """Sets `create_before_destroy`. `also` are lines to add at the end of the block in the same edit."""
+    if lifecycles := block.children("lifecycle"):
+        return setting(lifecycles[0], "create_before_destroy", "true") + (appending(block, [*also]) if also else [])
+    return appending(block, [*also, *[""] * bool(also), "lifecycle {", "  create_before_destroy = true", "}"])
+
+
+def references_to(root: Root, node: Node) -> list[Reference] | None:
+    """All of them, for a cure that renames or removes the block. None where there may be others."""
+    folder = node.module.folder
+    if folder is None or not folder.complete or any(block.type != "terraform" for block in folder.others):
+        return None  # `moved` and `import` blocks name it without an edge.
+    return list(
+        dict.fromkeys(edge.use.reference for edge in root.graph.dependants[node] if _names(edge, node) and edge.use)
+    )
+
+
+def _names(edge: Edge, node: Node) -> bool:
+    named = edge.use and split_reference(edge.use.reference)
+    return bool(named and named[0] == node.name)
+
+
+def adding_to_list(block: Block, name: str, items: list[str]) -> list[Edit]:
     if attribute := block.attributes.get(name):
         return extending(attribute, items)
     return appending(block, [f"{name} = [{', '.join(items)}]"])

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Mapping
+
 from reviewer.engine.cures import Edit
 from reviewer.engine.source import Span
 from reviewer.engine.syntax.tree import Attribute, Block, TupleExpr
@@ -16,12 +18,30 @@ def inserting(span: Span, offset: int, text: str) -> Edit:
 
 
 def removing(span: Span) -> Edit:
-    """Removes the lines too, where they hold nothing else."""
+    """Removes the lines too, where they hold nothing else, and the blank line before a last or whole paragraph."""
     text = span.file.text
     start, end = _line_start(span, span.start), text.find("\n", span.end) + 1
     if end and not text[start : span.start].strip() and not text[span.end : end].strip():
+        above, below = _line_start(span, max(0, start - 1)), text[end : text.find("\n", end) + 1 or None]
+        if not text[above:start].strip() and below.strip() in ("", "}"):
+            start = above
         return Edit(span.file.path, start, end, "")
-    return replacing(span, "")
+    rest = text[span.end : end or None]
+    indented = not text[start : span.start].strip()
+    return Edit(span.file.path, span.start, span.end + indented * (len(rest) - len(rest.lstrip(" \t"))), "")
+
+
+def changing(block: Block, names: Mapping[str, str | None]) -> list[Edit]:
+    """Renames arguments, or removes those whose new name is None."""
+    edits: list[Edit] = []
+    for old, new in names.items():
+        attribute = block.attributes[old]
+        edits.append(renaming(attribute, old, new) if new else removing(attribute))
+    for column in _aligned_columns(block):
+        if any(attribute.name in names for attribute in column):
+            kept = {attribute: name for attribute in column if (name := names.get(attribute.name, attribute.name))}
+            edits += _padding(kept, max(map(len, kept.values()), default=0))
+    return edits
 
 
 def setting(block: Block, name: str, value: str) -> list[Edit]:
@@ -33,8 +53,9 @@ def setting(block: Block, name: str, value: str) -> list[Edit]:
     end = block.file.text.find("\n", last.end, block.end) if last else -1
     if last is None or end < 0 or "/*" in block.file.text[last.end : end]:
         return appending(block, [f"{name} = {value}"])
-    width = last.source.index("=") - 1 if "\n" not in last.source else 0
-    return [inserting(block, end + 1, f"{_indent(last)}{name.ljust(width)} = {value}\n")]
+    column = {a: a.name for column in _aligned_columns(block) if last in column for a in column}
+    width = max(map(len, (name, *column.values())))
+    return [*_padding(column, width), inserting(block, end + 1, f"{_indent(last)}{name.ljust(width)} = {value}\n")]
 
 
 def appending(block: Block, lines: list[str]) -> list[Edit]:
@@ -45,7 +66,7 @@ def appending(block: Block, lines: list[str]) -> list[Edit]:
     one_line = "\n" not in block.source
     inner = _indent(parts[0]) if parts and not one_line else f"{outer}  "
     level = inner.removeprefix(outer) or "  "
-    added = "".join(f"{inner}{level * (line.startswith('  '))}{line.lstrip()}\n" for line in lines)
+    added = "".join(f"{inner}{level * _depth(line)}{line.lstrip()}\n" if line else "\n" for line in lines)
     if one_line:
         opening = text.index("{", block.header_end) + 1
         held = text[opening:brace].strip()
@@ -54,6 +75,20 @@ def appending(block: Block, lines: list[str]) -> list[Edit]:
     start = _line_start(block, brace)
     gap = "\n" if parts and text[_line_start(block, start - 1) : start].strip() else ""
     return [inserting(block, start, gap + added)]
+
+
+def following(block: Block, lines: list[str]) -> Edit:
+    """Adds a top-level block under this one, past any comment on its last line."""
+    text = block.file.text
+    end = text.find("\n", block.end)
+    end = len(text) if end < 0 else end - (text[end - 1] == "\r")
+    return inserting(block, block.end if "/*" in text[block.end : end] else end, "\n\n" + "\n".join(lines))
+
+
+def renaming(span: Span, old: str, new: str) -> Edit:
+    """The first `old` in a span: a block's type, or an argument's name."""
+    start = span.start + span.source.index(old)
+    return Edit(span.file.path, start, start + len(old), new)
 
 
 def extending(attribute: Attribute, items: list[str]) -> list[Edit]:
@@ -70,6 +105,37 @@ def extending(attribute: Attribute, items: list[str]) -> list[Edit]:
     lines = inserting(value, closing_line, "".join(f"{_indent(last)}{item},\n" for item in items))
     has_comma = text[last.end : value.end].lstrip().startswith(",")
     return [lines] if has_comma else [inserting(value, last.end, ","), lines]
+
+
+def _aligned_columns(block: Block) -> list[list[Attribute]]:
+    """The runs of one-line arguments whose `=` are lined up, as `terraform fmt` leaves them."""
+    runs: list[list[Attribute]] = []
+    below = 0
+    for attribute in sorted(block.attributes.values(), key=lambda attribute: attribute.start):
+        if attribute.file is block.file and "\n" not in attribute.source:
+            line = block.file.position(attribute.start)[0]
+            if line != below:
+                runs.append([])
+            runs[-1].append(attribute)
+            below = line + 1
+
+    def is_aligned(run: list[Attribute]) -> bool:
+        width = max(len(attribute.name) for attribute in run)
+        return all(attribute.source.startswith(f"{attribute.name.ljust(width)} =") for attribute in run)
+
+    return list(filter(is_aligned, runs))
+
+
+def _padding(names: Mapping[Attribute, str], width: int) -> Iterator[Edit]:
+    """Moves each `=` to where the longest name puts it. `names` are those that the arguments will have."""
+    for attribute, name in names.items():
+        start, end = attribute.start + len(attribute.name), attribute.start + attribute.source.index("=")
+        if (spaces := width - len(name) + 1) != end - start:
+            yield Edit(attribute.file.path, start, end, " " * spaces)
+
+
+def _depth(line: str) -> int:
+    return (len(line) - len(line.lstrip())) // 2
 
 
 def _line_start(span: Span, offset: int) -> int:

@@ -1,5 +1,3 @@
-import io
-import json
 import os
 import subprocess
 import sys
@@ -7,43 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from reviewer.cli import main
 from reviewer.reports import FORMATS
 from tests.support.archives import zip_of
 
 PROJECT = Path(__file__).parents[2]
 LOOP = 'resource "a" "x" {\n  id = a.y.id\n}\n\nresource "a" "y" {\n  id = a.x.id\n}\n'
 CLEAN = 'resource "a" "z" {}\n'
-
-
-@pytest.fixture
-def write(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def write_files(files):
-        for name, content in files.items():
-            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-
-    return write_files
-
-
-@pytest.fixture
-def run(capsys, monkeypatch):
-    def run_command(*argv, stdin=b""):
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
-        return main(argv), *capsys.readouterr()
-
-    return run_command
-
-
-@pytest.fixture
-def found(run):
-    def rules_and_files(*argv, **options):
-        _, output, _ = run("review", *argv, "--format", "json", **options)
-        return [(finding["rule"], finding["file"]) for finding in json.loads(output)["findings"]]
-
-    return rules_and_files
 
 
 def in_a_process(*argv, **options):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from reviewer.engine.cures import Cure
 from reviewer.engine.findings import Severity
@@ -11,7 +12,6 @@ from reviewer.engine.root import Root
 from reviewer.engine.text import Text
 from reviewer.engine.values.instances import Instance
 from reviewer.rules import cures
-from reviewer.rules.editing import appending, setting
 from reviewer.rules.ordering.needs import unmet_needs
 from reviewer.rules.ordering.reporting import faults_of
 from reviewer.rules.ordering.table import rows_for
@@ -29,21 +29,42 @@ _STALE = Text(
     "{deployment} 没有 triggers，之后对 API 的修改虽然会被应用，却永远不会部署。",
 )
 _STAGE = Text("this stage holds the deployment", "该阶段正在使用此部署")
-_CREATE_FIRST = Text("Set create_before_destroy = true.", "设置 create_before_destroy = true。")
+_HASH_ROUTES = Text(
+    "Hash the routes into triggers, and create before destroying.", "把路由的哈希写入 triggers，并设置先创建后销毁。"
+)
+_PUBLISHES = Text(
+    "It makes a new deployment, which publishes all that was changed and never deployed.",
+    "这会生成新的部署，所有改过却从未部署的内容都会随之上线。",
+)
+_API = "aws_api_gateway_rest_api"
+_ROUTES = tuple(
+    f"aws_api_gateway_{part}"
+    for part in ("resource", "method", "integration", "method_response", "integration_response")
+)
 
 
 def check(root: Root) -> Iterator[Fault]:
     deployments = root.resources("aws_api_gateway_deployment")
     needs = [need for need in unmet_needs(root, rows_for(root, _ID)) if need.missing] if deployments else []
-    yield from faults_of(root, needs)
+    untriggered = {need.consumer.address: need.consumer for need in needs if not _redeploys(need.consumer)}
+    for fault in faults_of(root, needs):
+        alone = untriggered.get(fault.place.address)
+        yield replace(fault, cure=_with_triggers(root, alone)) if alone else fault
     early = {need.consumer.node for need in needs}
     for deployment in deployments:
         if deployment.node in early:
             continue
         if _is_set(deployment, "triggers") or deployment.node.lifecycle("replace_triggered_by"):
             yield from _destroyed_in_use(root, deployment)
-        elif not any(_is_set(deployment, argument) for argument in _REDEPLOYS):
-            yield Fault(deployment.place(_STALE.format(deployment=deployment.address)), severity=Severity.INFO)
+        elif not _redeploys(deployment):
+            place = deployment.place(_STALE.format(deployment=deployment.address))
+            yield Fault(place, severity=Severity.INFO, cure=_with_triggers(root, deployment))
+
+
+def _redeploys(deployment: Instance) -> bool:
+    return any(_is_set(deployment, name) for name in _REDEPLOYS) or bool(
+        deployment.node.lifecycle("replace_triggered_by")
+    )
 
 
 def _is_set(deployment: Instance, argument: str) -> bool:
@@ -57,19 +78,25 @@ def _destroyed_in_use(root: Root, deployment: Instance) -> Iterator[Fault]:
         held = sources(stage.get("deployment_id"), deployment.type)
         if any(map(deployment.may_be, held)) and not exclusive(stage, deployment):
             message = _IN_USE.format(deployment=deployment.address, stage=stage.address)
-            yield Fault(
-                deployment.place(message), [stage.place(_STAGE, "deployment_id")], cure=_create_first(deployment)
-            )
+            cure = cures.cure(cures.CREATE_FIRST, cures.creating_first(deployment.block))
+            yield Fault(deployment.place(message), [stage.place(_STAGE, "deployment_id")], cure=cure)
             return
 
 
-def _create_first(deployment: Instance) -> Cure | None:
-    lifecycles = deployment.block.children("lifecycle")
-    if lifecycles:
-        return cures.cure(_CREATE_FIRST, setting(lifecycles[0], "create_before_destroy", "true"))
-    return cures.cure(
-        _CREATE_FIRST, appending(deployment.block, ["lifecycle {", "  create_before_destroy = true", "}"])
-    )
+def _with_triggers(root: Root, deployment: Instance) -> Cure | None:
+    """The references give the order too. Routes in other modules would need outputs, which is not mechanical."""
+    apis = {api.node for api in sources(deployment.get("rest_api_id"), _API)}
+    routes = {
+        route.node: None
+        for route in root.resources(*_ROUTES)
+        if apis.intersection(api.node for api in sources(route.get("rest_api_id"), _API))
+    }
+    if not routes or "triggers" in deployment.block.attributes:
+        return None
+    if any(route.module is not deployment.node.module for route in routes):
+        return None
+    lines = ["triggers = {", "  routes = sha1(jsonencode([", *(f"    {route.name}," for route in routes), "  ]))", "}"]
+    return cures.cure(_HASH_ROUTES, cures.creating_first(deployment.block, lines), _PUBLISHES)
 
 
 RULE = Rule(

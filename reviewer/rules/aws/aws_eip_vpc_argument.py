@@ -7,7 +7,7 @@ from reviewer.engine.modules.names import Kind
 from reviewer.engine.root import Root
 from reviewer.engine.text import Text
 from reviewer.rules.cures import cure
-from reviewer.rules.editing import removing
+from reviewer.rules.editing import changing
 from reviewer.rules.rule import Fault, Rule
 
 REMOVED = Text(
@@ -37,7 +37,9 @@ def check(root: Root) -> Iterator[Fault]:
         severity, message = Severity.WARNING, MAY_BE_REMOVED
     for node in addresses:
         argument = node.block.attributes["vpc"]
-        yield Fault(node.place(message, argument), severity=severity, cure=cure(DELETE, [removing(argument)]))
+        yield Fault(
+            node.place(message, argument), severity=severity, cure=cure(DELETE, changing(node.block, {"vpc": None}))
+        )
 
 
 RULE = Rule(

@@ -2,14 +2,62 @@
 
 from __future__ import annotations
 
-from functools import partial
+from collections.abc import Iterator
+from dataclasses import replace
 
+from reviewer.engine.cures import Cure
 from reviewer.engine.findings import Severity
+from reviewer.engine.graph.nodes import Node
+from reviewer.engine.modules.names import Kind, Name
+from reviewer.engine.root import Root
+from reviewer.engine.syntax.tree import TupleExpr
 from reviewer.engine.text import Text
+from reviewer.rules import cures
+from reviewer.rules.editing import changing, following, renaming, replacing
 from reviewer.rules.ownership.reporting import built_in_faults
-from reviewer.rules.rule import Rule
+from reviewer.rules.rule import Fault, Rule
 
 ID = "aws-iam-policy-attachment-exclusive"
+_TYPE = "aws_iam_policy_attachment"
+_SWAP = Text(
+    "Use {type}, and forget the old attachment without destroying it.",
+    "改用 {type}，并让 Terraform 忘记而不是销毁旧的挂载。",
+)
+_FORGETS = Text(
+    "The removed block needs Terraform 1.7. Applied without it, the change detaches the policy from everyone.",
+    "removed 块需要 Terraform 1.7 及以上版本。如果不带该块就 apply，策略会从所有主体上解除。",
+)
+
+
+def check(root: Root) -> Iterator[Fault]:
+    nodes = {node.address: node for node in root.nodes(Kind.RESOURCE, _TYPE)}
+    for fault in built_in_faults(root, ID):
+        node = nodes.get(fault.place.address)
+        yield replace(fault, cure=_for_one_holder(root, node)) if node else fault
+
+
+def _for_one_holder(root: Root, node: Node) -> Cure | None:
+    """Only where the block lists one role, user or group. More would take a block for each."""
+    block = node.block
+    lists = [block.attributes[name] for name in ("roles", "users", "groups") if name in block.attributes]
+    if len(lists) != 1 or not isinstance(holders := lists[0].value, TupleExpr) or len(holders.items) != 1:
+        return None
+    kind = lists[0].name.removesuffix("s")
+    new_type = f"aws_iam_{kind}_policy_attachment"
+    taken = Name(Kind.RESOURCE, new_type, node.name.label) in node.module.nodes
+    if taken or block.blocks or root.terraform_versions().all_before(1, 7) or cures.references_to(root, node) != []:
+        return None
+    if holders.source[1:-1].strip().rstrip(",") != holders.items[0].source:  # A comment would be lost.
+        return None
+    forget = ["removed {", f"  from = {node.name}", "", "  lifecycle {", "    destroy = false", "  }", "}"]
+    edits = [
+        renaming(block.header, _TYPE, new_type),
+        *changing(block, {lists[0].name: kind} | ({"name": None} if "name" in block.attributes else {})),
+        replacing(holders, holders.items[0].source),
+        following(block, forget),
+    ]
+    return cures.cure(_SWAP.format(type=new_type), edits, _FORGETS)
+
 
 RULE = Rule(
     id=ID,
@@ -18,5 +66,5 @@ RULE = Rule(
         "aws_iam_policy_attachment detaches a shared policy from everyone else.",
         "aws_iam_policy_attachment 会把共用的策略从其他所有主体上解除。",
     ),
-    check=partial(built_in_faults, rule=ID),
+    check=check,
 )

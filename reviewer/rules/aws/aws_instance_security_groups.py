@@ -7,13 +7,12 @@ from reviewer.engine.findings import Severity
 from reviewer.engine.identity import sources
 from reviewer.engine.modules.names import Kind
 from reviewer.engine.root import Root
-from reviewer.engine.source import Span
 from reviewer.engine.text import Text
 from reviewer.engine.values.instances import Argument, Instance
 from reviewer.engine.values.model import Symbol, Value
 from reviewer.engine.values.provenance import reads
 from reviewer.rules.cures import cure
-from reviewer.rules.editing import replacing
+from reviewer.rules.editing import changing
 from reviewer.rules.rule import Fault, Rule
 
 IDS = Text(
@@ -71,9 +70,7 @@ def _renaming(machine: Instance) -> Cure | None:
     attributes = machine.block.attributes
     if "vpc_security_group_ids" in attributes:
         return None
-    written = attributes["security_groups"]
-    word = Span(written.file, written.start, written.start + len(written.name))
-    return cure(RENAME, [replacing(word, "vpc_security_group_ids")])
+    return cure(RENAME, changing(machine.block, {"security_groups": "vpc_security_group_ids"}))
 
 
 RULE = Rule(

@@ -4,10 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from reviewer.engine.cures import Cure
 from reviewer.engine.findings import Severity
 from reviewer.engine.graph.nodes import Node
+from reviewer.engine.modules.names import literal_text
 from reviewer.engine.root import Root
 from reviewer.engine.text import Text
+from reviewer.engine.values.instances import Instance
+from reviewer.rules import cures
+from reviewer.rules.editing import removing
 from reviewer.rules.ordering.absence import certainly_absent
 from reviewer.rules.ordering.needs import Need, needs_of
 from reviewer.rules.ordering.reporting import faults_of
@@ -24,6 +29,11 @@ _ABSENT = Text(
 _ENFORCED = Text(
     "{acl} sets an ACL, but {controls} is BucketOwnerEnforced, which turns ACLs off. S3 refuses it in any order.",
     "{acl} 设置了 ACL，但 {controls} 为 BucketOwnerEnforced，已禁用 ACL。无论顺序如何，S3 都会拒绝。",
+)
+_DROP = Text("Remove {acl}: a bucket is private without it.", "删除 {acl}：没有它，存储桶同样是私有的。")
+_UNMANAGED = Text(
+    "On a live bucket that has ACLs turned on, Terraform would no longer undo grants that others add.",
+    "如果线上存储桶已启用 ACL，Terraform 将不再撤销他人添加的授权。",
 )
 _BUCKET = Text("created with ACLs turned off", "创建时默认禁用 ACL")
 _TURNED_OFF = Text("ACLs are turned off here", "此处禁用了 ACL")
@@ -45,13 +55,21 @@ def _refused(root: Root, need: Need) -> Fault | None:
     for controls in (*need.met, *need.missing, *need.later):
         if controls.on and controls.get("rule.object_ownership").text == "BucketOwnerEnforced":
             message = _ENFORCED.format(acl=acl.address, controls=controls.address)
-            return Fault(
-                acl.place(message, need.span), [controls.place(_TURNED_OFF, "rule.object_ownership")], Severity.ERROR
-            )
+            related = [controls.place(_TURNED_OFF, "rule.object_ownership")]
+            return Fault(acl.place(message, need.span), related, Severity.ERROR, cure=_without_acl(root, acl))
     if not certainly_absent(root, need):
         return None
     bucket = need.objects[0]
-    return Fault(acl.place(_ABSENT.format(acl=acl.address, bucket=bucket.address), need.span), [bucket.place(_BUCKET)])
+    place = acl.place(_ABSENT.format(acl=acl.address, bucket=bucket.address), need.span)
+    return Fault(place, [bucket.place(_BUCKET)], cure=_without_acl(root, acl))
+
+
+def _without_acl(root: Root, acl: Instance) -> Cure | None:
+    """A bucket is private by itself. Any other ACL stands for a decision."""
+    written = acl.block.attributes.get("acl")
+    if not written or literal_text(written.value) != "private" or cures.references_to(root, acl.node) != []:
+        return None
+    return cures.cure(_DROP.format(acl=acl.node.name), [removing(acl.block)], _UNMANAGED)
 
 
 RULE = Rule(

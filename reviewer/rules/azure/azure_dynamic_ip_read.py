@@ -62,7 +62,7 @@ def check(root: Root) -> Iterator[Fault]:
                 if ip and read.attribute == "ip_address":
                     uses.setdefault(ip, []).append(Use(read, node, bool(path) and path[-1] in _ADDRESS_ARGUMENTS))
     for ip, found in {ip.node: (ip, found) for ip, found in reversed(uses.items())}.values():
-        yield _fault(ip, found, [data.node for data in lookups if lookups[data] is ip])
+        yield _fault(root, ip, found, [data.node for data in lookups if lookups[data] is ip])
 
 
 def _stands_for(source: Instance, ip: Instance) -> bool:
@@ -81,7 +81,7 @@ def _is_read_late(root: Root, data: Instance, ip: Instance) -> bool:
     return any(root.waits_for(device, ip) for device in devices)
 
 
-def _fault(ip: Instance, uses: list[Use], lookups: list[Node]) -> Fault:
+def _fault(root: Root, ip: Instance, uses: list[Use], lookups: list[Node]) -> Fault:
     main = next((use for use in uses if use.fails), uses[0])
     site = main.read.site
     message = (FAILS if main.fails else EMPTY).format(ip=ip.address, user=main.user.address).then(ADVICE)
@@ -95,7 +95,7 @@ def _fault(ip: Instance, uses: list[Use], lookups: list[Node]) -> Fault:
         site.node.place(message, site.span),
         [ip.place(ALLOCATED, "allocation_method"), *(other.node.place(ALSO_READ, other.span) for other in others)],
         settles=frozenset(settles),
-        cure=static_and_standard(ip),
+        cure=static_and_standard(root, ip),
     )
 
 

@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from reviewer.engine.cures import Cure
 from reviewer.engine.findings import Severity
 from reviewer.engine.graph.nodes import Node
+from reviewer.engine.modules.names import Kind, Name
 from reviewer.engine.root import Root
 from reviewer.engine.text import Text
 from reviewer.engine.values.instances import Instance
-from reviewer.rules import overlaps
+from reviewer.rules import cures, overlaps
+from reviewer.rules.editing import following
 from reviewer.rules.ordering.needs import needs_of
 from reviewer.rules.ordering.reporting import faults_of
 from reviewer.rules.ordering.table import rows_for
@@ -23,6 +26,11 @@ _SPREADS = Text(
     "{item} 紧接在 {grant} 之后创建。新分配的角色可能要几分钟才能在保管库生效，"
     "而 provider 不会重试 403 错误；在两者之间加入 time_sleep 可以降低失败的概率。",
 )
+_SLEEP = Text("Wait for {grants}, and then two minutes more.", "先等待 {grants}，再多等两分钟。")
+_NEW_PROVIDER = Text(
+    "It adds a time_sleep, for whose provider init may have to run again.",
+    "这会新增一个 time_sleep，可能需要重新运行 init 来安装它的 provider。",
+)
 _GRANT = Text("the role is assigned here", "角色在此处分配")
 _ALSO = Text("this follows it at once too", "此资源同样紧接其后")
 
@@ -32,8 +40,14 @@ def check(root: Root) -> Iterator[Fault]:
     items = {need.consumer.address: need.consumer for need in needs}
     for fault in faults_of(root, needs):
         reported = [items[place.address] for place in (fault.place, *fault.related) if place.address in items]
+        waiting = dict.fromkeys(item.node for item in reported)
         sleeps = {wait for wait in root.waits for item in reported if root.waits_for(item, wait)}
-        yield replace(fault, settles=fault.settles | {overlaps.fault("fixed-sleep", wait) for wait in sleeps})
+        grants = [grant.node for need in needs if need.consumer.node in waiting for grant in need.missing]
+        by_role = fault.cure and any(grant.type == "azurerm_role_assignment" for grant in grants)
+        cure = _after_a_sleep(list(waiting), list(dict.fromkeys(grants))) if by_role else fault.cure
+        yield replace(
+            fault, settles=fault.settles | {overlaps.fault("fixed-sleep", wait) for wait in sleeps}, cure=cure
+        )
     hurried: dict[Node, dict[Node, None]] = {}
     for need in needs:
         if need.met and not need.excused and all(_is_fresh_role(root, need.consumer, grant) for grant in need.met):
@@ -41,6 +55,23 @@ def check(root: Root) -> Iterator[Fault]:
     for grant, (first, *others) in hurried.items():
         related = [grant.place(_GRANT), *(other.place(_ALSO) for other in others)]
         yield Fault(first.place(_SPREADS.format(item=first.address, grant=grant.address)), related, Severity.INFO)
+
+
+def _after_a_sleep(items: list[Node], grants: list[Node]) -> Cure | None:
+    """Order alone would leave the race with the role's spreading."""
+    module, sleep = grants[0].module, Name(Kind.RESOURCE, "time_sleep", f"{grants[0].name.label}_spreads")
+    if any(node.module is not module for node in (*items, *grants)) or sleep in module.nodes:
+        return None
+    names = ", ".join(str(grant.name) for grant in grants)
+    lines = [
+        f'resource "time_sleep" "{sleep.label}" {{',
+        '  create_duration = "2m"',
+        "",
+        f"  depends_on = [{names}]",
+        "}",
+    ]
+    edits = [edit for item in items for edit in cures.adding_to_list(item.block, "depends_on", [str(sleep)])]
+    return cures.cure(_SLEEP.format(grants=names), [following(grants[0].block, lines), *edits], _NEW_PROVIDER)
 
 
 def _is_fresh_role(root: Root, item: Instance, grant: Instance) -> bool:

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from reviewer.engine.cures import Cure
 from reviewer.engine.findings import Severity
+from reviewer.engine.modules.names import split_reference
 from reviewer.engine.root import Root
-from reviewer.engine.syntax.tree import Literal
+from reviewer.engine.syntax.tree import Attribute, Expr, Literal, Reference
 from reviewer.engine.text import Text
 from reviewer.engine.values.instances import Instance
-from reviewer.rules import overlaps
-from reviewer.rules.cures import set_arguments
+from reviewer.rules import cures, overlaps
+from reviewer.rules.editing import replacing, setting
 from reviewer.rules.rule import Fault, Rule
 
 DYNAMIC = Text(
@@ -45,21 +46,35 @@ def check(root: Root) -> Iterator[Fault]:
             continue
         if ip.is_new:
             place = ip.place(message.format(ip=ip.address), argument)
-            yield Fault(place, key=overlaps.fault(RULE.id, ip.node), cure=static_and_standard(ip))
+            yield Fault(place, key=overlaps.fault(RULE.id, ip.node), cure=static_and_standard(root, ip))
 
 
 def is_dynamic(ip: Instance) -> bool:
     return (ip.get("allocation_method").text or "").lower() == "dynamic"
 
 
-def static_and_standard(ip: Instance) -> Cure | None:
-    """Only where the values are written in the block: a variable's other users may need it."""
+def static_and_standard(root: Root, ip: Instance) -> Cure | None:
+    """Only where the values are written in the block, or in a local that nothing else reads."""
     wanted = {"allocation_method": "Static", "sku": "Standard"}
     wrong = {name: value for name, value in wanted.items() if not (ip.get(name).text or "").startswith(value)}
-    written = [ip.block.attributes[name].value for name in wrong if name in ip.block.attributes]
-    if not all(isinstance(expr, Literal) for expr in written):
-        return None
-    return set_arguments(ip.block, {name: f'"{value}"' for name, value in wrong.items()}, NEW_ADDRESS)
+    edits = []
+    for name, value in wrong.items():
+        if name not in ip.block.attributes:
+            edits += setting(ip.block, name, f'"{value}"')
+        elif literal := _own_literal(root, ip, ip.block.attributes[name].value):
+            edits.append(replacing(literal, f'"{value}"'))
+        else:
+            return None
+    settings = ", ".join(f'{name} = "{value}"' for name, value in wrong.items())
+    return cures.cure(cures.SET.format(settings=settings), edits, NEW_ADDRESS)
+
+
+def _own_literal(root: Root, ip: Instance, expr: Expr) -> Literal | None:
+    named = split_reference(expr) if isinstance(expr, Reference) else None
+    local = ip.node.module.nodes.get(named[0]) if named and not named[1] else None
+    if local and isinstance(local.declaration, Attribute) and cures.references_to(root, local) == [expr]:
+        expr = local.declaration.value
+    return expr if isinstance(expr, Literal) else None
 
 
 RULE: Rule[Root] = Rule(

@@ -6,12 +6,11 @@ from reviewer.engine.cures import Cure
 from reviewer.engine.findings import Severity
 from reviewer.engine.modules.names import Kind
 from reviewer.engine.root import Root
-from reviewer.engine.source import Span
 from reviewer.engine.text import Text
 from reviewer.engine.values.instances import Instance
 from reviewer.rules import overlaps
 from reviewer.rules.cures import cure
-from reviewer.rules.editing import replacing
+from reviewer.rules.editing import changing
 from reviewer.rules.fixed_names import has_fixed_name
 from reviewer.rules.rule import Fault, Rule
 
@@ -73,9 +72,9 @@ def use_prefix(resource: Instance) -> Cure | None:
     name, attributes = resource.get(argument).text, resource.block.attributes
     if name is None or len(name) > longest or f"{argument}_prefix" in attributes:
         return None
-    written = attributes[argument]
-    word = Span(written.file, written.start, written.start + len(argument))
-    return cure(USE_PREFIX.format(argument=argument), [replacing(word, f"{argument}_prefix")], RENAMES)
+    return cure(
+        USE_PREFIX.format(argument=argument), changing(resource.block, {argument: f"{argument}_prefix"}), RENAMES
+    )
 
 
 RULE: Rule[Root] = Rule(

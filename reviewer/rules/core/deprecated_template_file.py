@@ -1,17 +1,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from reviewer.engine.cures import Cure
 from reviewer.engine.findings import Place, Severity
 from reviewer.engine.graph.nodes import Node
 from reviewer.engine.modules.names import Kind, unwrap
-from reviewer.engine.modules.versions import requirements
+from reviewer.engine.modules.versions import Requirement, requirements
 from reviewer.engine.root import Root
 from reviewer.engine.syntax.tree import AttrStep, Call
 from reviewer.engine.text import Text
-from reviewer.rules.cures import cure
-from reviewer.rules.editing import removing, replacing
+from reviewer.rules.cures import cure, references_to
+from reviewer.rules.editing import removing, renaming, replacing
 from reviewer.rules.rule import Fault, Rule
 
 ARCHIVED = Text(
@@ -27,6 +28,12 @@ MAY_DIFFER = Text(
     "templatefile() does not turn its variables into strings, so the text can differ and replace what uses it.",
     "templatefile() 不会把变量转换成字符串，渲染结果可能不同，从而导致使用它的资源被替换。",
 )
+USE_CLOUDINIT = Text("Make {block} a cloudinit_config.", "把 {block} 改为 cloudinit_config。")
+NEW_PROVIDER = Text(
+    "init has to install hashicorp/cloudinit, and if that renders other bytes, what uses them can be replaced.",
+    "需要用 init 安装 hashicorp/cloudinit；如果它渲染出的内容不同，使用这些内容的资源可能被替换。",
+)
+DROP = Text("Remove hashicorp/template from required_providers.", "从 required_providers 中删除 hashicorp/template。")
 
 SOURCE = "hashicorp/template"
 REPLACEMENTS = {
@@ -43,11 +50,29 @@ def check(root: Root) -> Iterator[Fault]:
         sources = {r.source for r in requirements(node.module.folder) if r.attribute.name == "template"}
         if sources <= {SOURCE}:
             message = ARCHIVED.format(type=node.type, instead=REPLACEMENTS[node.type])
-            yield Fault(node.place(message), cure=_as_function(root, node))
-    for folder in root.folders if not nodes else ():
-        for requirement in requirements(folder):
-            if requirement.source == SOURCE:
-                yield Fault(Place.at(requirement.attribute, "terraform", REQUIRED if root.complete else RULE.summary))
+            found = _as_cloudinit(root, node) if node.type == "template_cloudinit_config" else _as_function(root, node)
+            if found and len({other.declaration for other in nodes}) == 1:
+                # The requirement would be the next finding.
+                found = replace(found, edits=(*found.edits, *(removing(r.attribute) for r in _required(root))))
+            yield Fault(node.place(message), cure=found)
+    for requirement in _required(root) if not nodes else ():
+        place = Place.at(requirement.attribute, "terraform", REQUIRED if root.complete else RULE.summary)
+        unused = root.complete and not root.nodes(Kind.PROVIDER, requirement.attribute.name)
+        yield Fault(place, cure=cure(DROP, [removing(requirement.attribute)]) if unused else None)
+
+
+def _required(root: Root) -> list[Requirement]:
+    return [one for folder in root.folders for one in requirements(folder) if one.source == SOURCE]
+
+
+def _as_cloudinit(root: Root, node: Node) -> Cure | None:
+    """The successor takes the same arguments."""
+    readers, new_type = references_to(root, node), REPLACEMENTS[node.type]
+    taken = node.name._replace(type=new_type) in node.module.nodes
+    if readers is None or taken or node.kind is not Kind.DATA or "provider" in node.block.attributes:
+        return None
+    edits = (renaming(span, node.type, new_type) for span in (node.block.header, *readers))
+    return cure(USE_CLOUDINIT.format(block=node.address), edits, NEW_PROVIDER)
 
 
 def _as_function(root: Root, node: Node) -> Cure | None:
@@ -66,7 +91,13 @@ def _as_function(root: Root, node: Node) -> Cure | None:
     if any(other.kind is Kind.LOCAL and other.label == name for other in node.module.nodes):
         return None
     variables = block.attributes["vars"].value.source.replace("\r\n", "\n") if "vars" in block.attributes else "{}"
-    local = f"locals {{\n  {name} = templatefile({call.arguments[0].source}, {variables})\n}}"
+    kept = [call.arguments[0], *([block.attributes["vars"].value] if "vars" in block.attributes else [])]
+    comments = "".join(
+        f"  {comment.source.rstrip()}\n"
+        for comment in root.project.documents[block.file.path].comments
+        if block.start < comment.start < block.end and not any(part.start <= comment.start < part.end for part in kept)
+    )
+    local = f"locals {{\n{comments}  {name} = templatefile({call.arguments[0].source}, {variables})\n}}"
     edits = [replacing(block, local) if readers else removing(block), *(replacing(r, f"local.{name}") for r in readers)]
     return cure(USE_FUNCTION.format(block=node.address), edits, MAY_DIFFER)
 

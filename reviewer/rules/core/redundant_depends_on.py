@@ -14,7 +14,7 @@ from reviewer.engine.syntax.tree import IndexStep, Literal, TupleExpr
 from reviewer.engine.text import Text
 from reviewer.rules import overlaps
 from reviewer.rules.cures import cure
-from reviewer.rules.editing import removing
+from reviewer.rules.editing import changing, removing
 from reviewer.rules.proofs import edge_place
 from reviewer.rules.rule import Fault, Rule
 
@@ -32,7 +32,7 @@ def check(root: Root) -> Iterator[Fault]:
         referred = walk((edge for edge in node.edges if edge.argument != "depends_on"), partial(_is_plain, node))
         for edge in node.edges:
             target = edge.target
-            listed = edge.argument == "depends_on" and target.kind in (Kind.RESOURCE, Kind.VARIABLE)
+            listed = edge.argument == "depends_on" and target.kind in (Kind.RESOURCE, Kind.DATA, Kind.VARIABLE)
             if listed and edge.use and target in referred and target is not node:
                 yield Fault(
                     node.place(REDUNDANT.format(block=node.address, target=target.name), edge.use.reference),
@@ -48,7 +48,7 @@ def _is_plain(node: Node, edge: Edge) -> bool:
         return False
     _, steps = split_reference(edge.use.reference) or (None, [])
     narrowed = bool(steps) and isinstance(steps[0], IndexStep) and isinstance(steps[0].key, Literal)
-    return not (narrowed and edge.target.kind is Kind.RESOURCE)
+    return not (narrowed and edge.target.kind in (Kind.RESOURCE, Kind.DATA))
 
 
 def _removal(node: Node, entry: Span, target: Node) -> Cure | None:
@@ -58,8 +58,8 @@ def _removal(node: Node, entry: Span, target: Node) -> Cure | None:
     if position is None or "#" in attribute.source or "/" in attribute.source:
         return None
     if len(items) == 1:
-        gone: Span = attribute
-    elif position:
+        return cure(REMOVE.format(target=target.name), changing(node.block, {"depends_on": None}))
+    if position:
         gone = Span(entry.file, items[position - 1].end, entry.end)
     else:
         gone = Span(entry.file, entry.start, items[1].start)

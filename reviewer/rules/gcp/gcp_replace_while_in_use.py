@@ -2,6 +2,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from reviewer.engine.cures import Cure
 from reviewer.engine.findings import Severity
 from reviewer.engine.identity import exclusive, sources
 from reviewer.engine.modules.names import Kind
@@ -9,7 +10,7 @@ from reviewer.engine.root import Root
 from reviewer.engine.text import Text
 from reviewer.engine.values.instances import Instance
 from reviewer.engine.values.provenance import Hop, history, reads
-from reviewer.rules import overlaps
+from reviewer.rules import cures, overlaps
 from reviewer.rules.core.create_before_destroy_name_clash import use_prefix
 from reviewer.rules.fixed_names import has_fixed_name
 from reviewer.rules.rule import Fault, Rule
@@ -53,13 +54,24 @@ def _faults(root: Root, held: Instance, holder: Instance, path: str) -> Iterator
     settles = frozenset({overlaps.fault("create-before-destroy-name-clash", held.node)})
     if not root.creates_before_destroying(held):
         message = IN_USE.format(held=held.address, holder=holder.address)
+        cure = _create_first(held)
         if source := _drifting_input(root, held):
-            yield Fault(held.place(message.then(DRIFTS.format(source=source.address))), related, Severity.WARNING)
+            place = held.place(message.then(DRIFTS.format(source=source.address)))
+            yield Fault(place, related, Severity.WARNING, cure=cure)
         else:
-            yield Fault(held.place(message), related)
+            yield Fault(held.place(message), related, cure=cure)
     elif held.get("name").text and has_fixed_name(held, "name") and not _name_follows_content(root, held):
         place = held.place(NAME_TAKEN.format(held=held.address), "name")
         yield Fault(place, related, Severity.WARNING, settles=settles, cure=use_prefix(held))
+
+
+def _create_first(held: Instance) -> Cure | None:
+    """Old and new can exist together only under a name that the provider makes up."""
+    edits = cures.creating_first(held.block)
+    if "name" not in held.block.attributes:
+        return cures.cure(cures.CREATE_FIRST, edits)
+    renaming = use_prefix(held)
+    return renaming and cures.cure(renaming.summary.then(cures.CREATE_FIRST), [*renaming.edits, *edits], renaming.risk)
 
 
 def _drifting_input(root: Root, held: Instance) -> Instance | None:

@@ -12,6 +12,7 @@ from reviewer.engine.identity import exclusive
 from reviewer.engine.modules.names import Kind
 from reviewer.engine.root import Root
 from reviewer.engine.text import Text
+from reviewer.engine.values import conditions
 from reviewer.engine.values.instances import Instance
 from reviewer.engine.values.provenance import Read, reads
 from reviewer.rules.conditions import Condition, all_hold
@@ -71,7 +72,7 @@ class Flow:
             for block in (block for block in target.instances(root) if all_hold(self.when, block)):
                 for member in block.members(target.path):
                     read = next((read for read in reads(member.value) if self._is_forbidden(read, block)), None)
-                    if read is None or exclusive(member.conditions, read.instance.conditions):
+                    if read is None or conditions.exclusive(member.conditions, read.instance.conditions):
                         continue
                     source = read.instance
                     names = {"source": f"{source.address}.{read.attribute}", "argument": target.path}
