@@ -9,6 +9,7 @@ from django.conf import settings
 from django.db import models
 from django.db.models.functions import Now
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
@@ -37,6 +38,21 @@ class ReviewQuerySet(models.QuerySet["Review"]):
         return self.defer("paste", "layout", "unchecked")
 
 
+class Project(models.Model):
+    """A member's successive reviews of the same code. One without a name is a paste and its later versions."""
+
+    owner = models.ForeignKey(User, models.CASCADE, related_name="projects")
+    name = models.CharField(max_length=200, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["owner", "name"], condition=~models.Q(name=""), name="one_project_per_name")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Review(models.Model):
     """An upload, the job of reviewing it, and the outcome. `reviewer.jobs.protocol` changes its status."""
 
@@ -44,6 +60,7 @@ class Review(models.Model):
     owner = models.ForeignKey(User, models.CASCADE, related_name="reviews")
     created_at = models.DateTimeField(db_default=Now())
     title = models.CharField(max_length=200)
+    project = models.ForeignKey(Project, models.SET_NULL, null=True, blank=True, related_name="reviews")
     paste = models.TextField(blank=True, help_text="The text as pasted; empty for uploaded files.")
     has_code = models.BooleanField(default=True, help_text="False for a paste of only prose, YAML or a log.")
     complete = models.BooleanField(default=False)
@@ -116,12 +133,57 @@ class StoredFinding(models.Model):
     related = models.JSONField()
     cure = models.JSONField(null=True, blank=True)
     other_roots = models.JSONField(default=list, blank=True)
+    links = models.JSONField(default=list, blank=True)
 
     class Meta:
         ordering = ["id"]
 
     def __str__(self) -> str:
         return self.rule
+
+
+class MarkKind(models.TextChoices):
+    FALSE = "false", _("False alarm")
+    ACCEPTED = "accepted", _("Accepted risk")
+
+
+class Mark(models.Model):
+    """A member's verdict on a finding. It holds in every review of the project that has the fingerprint."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="marks")
+    fingerprint = models.CharField(max_length=128)
+    rule = models.CharField(max_length=200, db_index=True)
+    kind = models.CharField(max_length=10, choices=MarkKind)
+    reason = models.TextField()
+    expires_on = models.DateField(null=True, blank=True, help_text="The last day on which it holds.")
+    author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="marks")
+    created_at = models.DateTimeField(default=timezone.now)
+    review = models.ForeignKey(
+        Review, models.SET_NULL, null=True, related_name="marks", help_text="Its readers may see the mark."
+    )
+    was_shared = models.BooleanField(default=False, help_text="Takes the review's place once that is deleted.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "fingerprint"], name="one_mark_per_finding")]
+
+    def __str__(self) -> str:
+        return f"{self.rule}: {self.kind}"
+
+    @property
+    def expired(self) -> bool:
+        return self.expires_on is not None and self.expires_on < timezone.localdate()
+
+
+class FailedRun(models.Model):
+    """The errors in a log that came with a review. The rest of the log is not kept."""
+
+    review = models.OneToOneField(Review, models.CASCADE, primary_key=True, related_name="failed_run")
+    errors = models.JSONField()
+    left_out = models.PositiveIntegerField(default=0)
+    traced = models.JSONField(null=True, blank=True, help_text="For each error, its article, blocks and findings.")
+
+    def __str__(self) -> str:
+        return str(self.review_id)
 
 
 class WorkerQuerySet(models.QuerySet["Worker"]):

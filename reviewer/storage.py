@@ -10,6 +10,7 @@ from typing import Any
 
 from reviewer.engine.cures import Cure, Edit
 from reviewer.engine.findings import Finding, Place, Report, Severity, Unchecked
+from reviewer.engine.links import Link, Relation, Vertex
 from reviewer.engine.source import SourceFile
 from reviewer.engine.text import Text
 from reviewer.intake import Bundle
@@ -82,21 +83,27 @@ def load_report(review: Review) -> Report:
         Finding(
             rule=row.rule,
             severity=Severity(row.severity),
-            place=_place(row.place),
-            related=tuple(map(_place, row.related)),
+            place=load_place(row.place),
+            related=tuple(map(load_place, row.related)),
             fingerprint=row.fingerprint,
             root=row.root,
             cure=row.cure and _cure(row.cure),
             other_roots=tuple(row.other_roots),
+            links=tuple(map(_link, row.links)),
         )
         for row in (review.findings.all() if review.finished else ())
     ]
     return Report(review.file_count, findings, _unchecked(review.unchecked))
 
 
-def _place(data: dict[str, Any]) -> Place:
+def load_place(data: dict[str, Any]) -> Place:
     fields: dict[str, Any] = {**data, "message": Text(*data["message"])}
     return Place(**fields)
+
+
+def _link(data: dict[str, Any]) -> Link:
+    source, target = Vertex(**data["source"]), Vertex(**data["target"])
+    return Link(source, target, Relation(data["relation"]), data["label"], data["skipped"])
 
 
 def _cure(data: dict[str, Any]) -> Cure:

@@ -109,8 +109,9 @@ def _undecoded(place: Place, names: _Names) -> dict[str, str]:
 def _as_seen_from_here(report: ReportData, upload: Upload, names: _Names, language: str) -> ReportData:
     """With local paths, and with what was already left out on this side."""
     for finding in report["findings"]:
-        for place in (finding, *finding["related"]):
-            place["file"] = names.local(place["file"])
+        nodes = finding["graph"]["nodes"] if finding.get("graph") else ()
+        for place in (finding, *finding["related"], *nodes):
+            place["file"] = place["file"] and names.local(place["file"])
         finding["roots"] = [names.local_folder(root) for root in finding["roots"]]
     for note in report["unchecked"]:
         note["file"] = names.local(note["file"])

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from reviewer.engine.cures import Cure
+from reviewer.engine.links import Link
 from reviewer.engine.source import Span
 from reviewer.engine.text import Text
 
@@ -53,6 +54,8 @@ class Finding:
     cure: Cure | None = None
     other_roots: tuple[str, ...] = ()
     """Further roots that show the same fault at the same place, in a module that they share."""
+    links: tuple[Link, ...] = ()
+    """The edges of its picture."""
 
     @property
     def roots(self) -> tuple[str, ...]:

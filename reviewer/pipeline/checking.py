@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from reviewer.engine.cures import Cure, clash
 from reviewer.engine.findings import Finding, Place, Severity, Unchecked
 from reviewer.engine.text import Text
 from reviewer.pipeline.ignores import Ignores, IgnoreUse
@@ -44,10 +45,10 @@ class Outcome:
     def add(self, found: Found, root: str, ignores: Ignores, calls: Iterable[Place] = ()) -> None:
         """`calls` are the module blocks that lead to the fault; a comment on one of them silences it too."""
         fault = found.fault
-        related = tuple(dict.fromkeys(fault.related))
+        related, links = tuple(dict.fromkeys(fault.related)), tuple(dict.fromkeys(fault.links))
         uses = {use for place in (fault.place, *calls) for use in ignores.covering(found.rule, place)}
         self.used |= uses
-        finding = Finding(found.rule, found.severity, fault.place, related, root=root, cure=fault.cure)
+        finding = Finding(found.rule, found.severity, fault.place, related, root=root, cure=fault.cure, links=links)
         (self.ignored if uses else self.findings).append(finding)
 
 
@@ -81,5 +82,15 @@ def settle(found: list[Found]) -> list[Found]:
         losers = [i for key in one.fault.settles for i in by_key.get(key, ()) if found[i].rule != one.rule]
         dropped.update(losers)
         severity = max((one.severity, *(found[i].severity for i in losers)), key=lambda severity: severity.rank)
-        settled.append(one._replace(severity=severity))
+        notes = [found[i].fault for i in losers if found[i].severity is Severity.INFO]
+        settled.append(Found(one.rule, severity, _also_curing(one.fault, notes)))
     return [one for position, one in enumerate(settled) if position not in dropped]
+
+
+def _also_curing(fault: Fault, notes: list[Fault]) -> Fault:
+    """A note that a fault explains would show as soon as that is cured, so its own cure goes with it."""
+    for note in notes:
+        cure, other = fault.cure, note.cure
+        if cure and other and not other.risk and not clash(cure.edits, other.edits):
+            fault = replace(fault, cure=Cure(cure.summary.then(other.summary), cure.edits + other.edits, cure.risk))
+    return fault

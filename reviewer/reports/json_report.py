@@ -10,6 +10,7 @@ from functools import cache
 from reviewer.engine.cures import Cure
 from reviewer.engine.findings import Finding, Place, Report, Severity
 from reviewer.reports.context import Context, ReportData
+from reviewer.reports.graph import graph_data
 
 
 def report_data(report: Report, language: str, article_for: Callable[[str], ReportData | None]) -> ReportData:
@@ -37,6 +38,7 @@ def _finding(finding: Finding, language: str, article: ReportData | None) -> Rep
         "severity": finding.severity.value,
         **_place(finding.place, language),
         "related": [_place(place, language) for place in finding.related],
+        "graph": graph_data(finding.links),
         "article": article,
         "fix": _fix(finding.cure, language) if finding.cure and finding.cure.diff else None,
         "fix_pending": bool(finding.cure and not finding.cure.diff),

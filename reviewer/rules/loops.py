@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from reviewer.engine.graph.nodes import Edge, Node
 from reviewer.engine.root import Root
 from reviewer.engine.text import Text
 from reviewer.rules import overlaps
+from reviewer.rules.pictures import loop_links
 from reviewer.rules.proofs import loop_places, loop_text, loop_through
 from reviewer.rules.rule import Fault
 
 
-def loops_leaving(root: Root, nodes: list[Node], arguments: tuple[str, ...]) -> Iterator[tuple[list[Edge], list[Node]]]:
+def loops_leaving(root: Root, nodes: Iterable[Node], arguments: tuple[str, ...]) -> Iterator[tuple[list[Edge], list[Node]]]:
     """Each loop, once, that leaves one of the nodes through one of the arguments, with all the nodes tied into it."""
     seen = set()
     for node in sorted(nodes, key=lambda node: node.address):
@@ -32,4 +33,5 @@ def loop_fault(loop: list[Edge], members: list[Node], message: Text, *also_settl
     first = loop[0]
     words = message.format(block=first.source.address, loop=loop_text(loop))
     place = first.source.place(words, first.use.reference if first.use else None)
-    return Fault(place, loop_places(loop, members), settles=frozenset({overlaps.loop(members), *also_settles}))
+    settles = frozenset({overlaps.loop(members), *also_settles})
+    return Fault(place, loop_places(loop, members), settles=settles, links=loop_links(loop))

@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 
 from reviewer.engine.cures import Cure
 from reviewer.engine.findings import Place, Severity
+from reviewer.engine.links import Link
 from reviewer.engine.text import Text
 
 Subject = TypeVar("Subject")
@@ -26,6 +27,8 @@ class Fault:
     settles: frozenset[Hashable] = frozenset()
     """The keys of other rules' faults that this one explains. They are dropped, and the higher severity stays."""
     cure: Cure | None = None
+    links: Sequence[Link] = ()
+    """The edges of its picture; `reviewer.rules.pictures` builds them."""
 
 
 @dataclass(frozen=True, slots=True)

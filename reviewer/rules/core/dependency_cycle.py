@@ -8,6 +8,7 @@ from reviewer.engine.modules.names import RESOURCE_KINDS
 from reviewer.engine.root import Root
 from reviewer.engine.text import Text
 from reviewer.rules import overlaps
+from reviewer.rules.pictures import loop_links
 from reviewer.rules.proofs import edge_place, loop_places, loop_text, loop_through
 from reviewer.rules.rule import Fault, Rule
 
@@ -27,7 +28,7 @@ def check(root: Root) -> Iterator[Fault]:
         start = min((edge.source for edge in written), key=lambda n: (n.kind not in RESOURCE_KINDS, n.address))
         loop = loop_through([edge for edge in written if edge.source is start], members)
         place = replace(edge_place(loop[0]), message=LOOP.format(loop=loop_text(loop)))
-        yield Fault(place, loop_places(loop, members), key=overlaps.loop(members))
+        yield Fault(place, loop_places(loop, members), key=overlaps.loop(members), links=loop_links(loop))
 
 
 RULE = Rule(

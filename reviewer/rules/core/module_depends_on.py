@@ -8,8 +8,9 @@ from reviewer.engine.modules.names import Kind
 from reviewer.engine.root import Root
 from reviewer.engine.text import Text
 from reviewer.engine.values.knownness import unknown_in
-from reviewer.engine.values.provenance import Read, reads
+from reviewer.engine.values.provenance import Read, reads, way_of
 from reviewer.rules import overlaps
+from reviewer.rules.pictures import step_links
 from reviewer.rules.proofs import step_place
 from reviewer.rules.rule import Fault, Rule
 
@@ -67,15 +68,21 @@ def check(root: Root) -> Iterator[Fault]:
                             resource.place(REPLACED.format(**names), argument),
                         ]
                         place = call.place(message, call.block.attributes["depends_on"])
-                        yield Fault(place, proof, key=overlaps.fault(RULE.id, call))
+                        links = step_links([read], node, argument)
+                        yield Fault(place, proof, key=overlaps.fault(RULE.id, call), links=links)
 
 
 def _deferring_call(read: Read) -> Node | None:
     """The call whose `depends_on` is all that keeps a result of a data source from being known at plan."""
     source = read.instance
     deferral = source.deferral
-    if not (deferral and deferral.certain and deferral.edge and source.on and source.get(read.attribute).is_null):
+    on = any(one.on for one in source.frame.instances(source.node))
+    if not (deferral and deferral.certain and on and source.get(read.attribute).is_null):
         return None
+    if deferral.edge is None:
+        # An argument is unknown. If it comes from another data source, the same call may be the cause.
+        steps = way_of(deferral.argument) if deferral.argument else []
+        return next((_deferring_call(step) for step in steps if isinstance(step, Read)), None)
     return deferral.edge.source if deferral.edge.source.kind is Kind.CALL else None
 
 

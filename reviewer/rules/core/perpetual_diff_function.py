@@ -17,6 +17,7 @@ from reviewer.engine.values.knownness import unknown_in
 from reviewer.engine.values.model import Lazy, Map, Partial, Seq, Value, options
 from reviewer.engine.values.provenance import Impure, Read, history, operators_in, way_of
 from reviewer.rules.cures import ignore_changes
+from reviewer.rules.pictures import step_links
 from reviewer.rules.proofs import step_place, way_places
 from reviewer.rules.rule import Fault, Rule
 
@@ -50,7 +51,10 @@ def check(root: Root) -> Iterator[Fault]:
                     message = words.format(argument=".".join(field), block=node.address, function=call.function)
                     found = unknown_in(value)
                     proof = way_places(found.value) if found and call in way_of(found.value) else [step_place(call)]
-                    yield Fault(node.place(message, argument.span), proof, cure=_cure(node, path, field))
+                    steps = way_of(found.value) if found else []
+                    # A call in the block itself needs no picture.
+                    links = step_links(steps, node, field[0]) if call in steps and call.site.node is not node else []
+                    yield Fault(node.place(message, argument.span), proof, cure=_cure(node, path, field), links=links)
                     break
 
 

@@ -9,9 +9,10 @@ from reviewer.engine.root import Root
 from reviewer.engine.text import Text
 from reviewer.engine.values.instances import Argument, Instance
 from reviewer.engine.values.model import Choice
-from reviewer.engine.values.provenance import RemoteOutput, history
+from reviewer.engine.values.provenance import RemoteOutput, Step, history, way_of
 from reviewer.rules import overlaps
 from reviewer.rules.core.repetitions import deferring_calls
+from reviewer.rules.pictures import step_links
 from reviewer.rules.proofs import origin_of, step_place, way_places
 from reviewer.rules.rule import Fault, Rule
 
@@ -35,6 +36,7 @@ _LOCAL_DATA = ("_document", "_documents", "_filename_list", "helm_template", "_p
 class Source(NamedTuple):
     name: str
     proof: list[Place]
+    steps: list[Step]
 
 
 def check(root: Root) -> Iterator[Fault]:
@@ -48,14 +50,14 @@ def check(root: Root) -> Iterator[Fault]:
 
 def _late_source(address: Argument) -> Source | None:
     if address.value.is_unknown:
-        return Source(origin_of(address.value), way_places(address.value))
+        return Source(origin_of(address.value), way_places(address.value), way_of(address.value))
     if isinstance(address.value.data, Choice):
         return None
     for step in history(address.value):
         if isinstance(step, RemoteOutput):
             source = step.module.source.lower().removeprefix("registry.terraform.io/").partition("//")[0]
             if step.name in _CLUSTER_MODULES.get(source, ()):
-                return Source(f"{step.module.address}.{step.name}", [step_place(step)])
+                return Source(f"{step.module.address}.{step.name}", [step_place(step)], [step])
     return None
 
 
@@ -81,6 +83,7 @@ def _fault(provider: Instance, address: Argument, source: Source, users: list[In
         None if manifests else Severity.WARNING,
         key=overlaps.fault(RULE.id, users[0].node if len(users) == 1 and not manifests else provider.node),
         settles=deferring_calls(address.value) | manifests,
+        links=step_links(source.steps, provider.node),
     )
 
 

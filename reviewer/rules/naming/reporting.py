@@ -18,6 +18,7 @@ from reviewer.engine.values.model import Value
 from reviewer.engine.values.provenance import Hop, history
 from reviewer.rules import cures
 from reviewer.rules.naming.finder import Spelling
+from reviewer.rules.pictures import missing_links
 from reviewer.rules.rule import Fault
 
 MAX_HOPS = 4
@@ -87,7 +88,7 @@ def grouped(root: Root, races: Iterable[Race]) -> Iterator[Fault]:
         by_type[race.target.type][race.target].append(race)
     for by_target in by_type.values():
         if len(by_target) > MAX_OBJECTS:
-            yield _merged([race for found in by_target.values() for race in found], [])
+            yield _merged(root, [race for found in by_target.values() for race in found], [])
         else:
             yield from (fault for found in by_target.values() for fault in _for_one_object(root, found))
 
@@ -109,17 +110,18 @@ def _for_one_object(root: Root, races: list[Race]) -> Iterator[Fault]:
     first = [race for race in races if race.consumer in leaders]
     left = [race for race in races if race.consumer not in leaders]
     if len(first) > MAX_SEPARATE:
-        yield _merged(first, left)
+        yield _merged(root, first, left)
         return
     for leader in first:
-        yield _merged([leader], [race for race in left if root.waits_for(race.consumer, leader.consumer)])
+        yield _merged(root, [leader], [race for race in left if root.waits_for(race.consumer, leader.consumer)])
         left = [race for race in left if not root.waits_for(race.consumer, leader.consumer)]
 
 
-def _merged(leading: list[Race], following: list[Race]) -> Fault:
+def _merged(root: Root, leading: list[Race], following: list[Race]) -> Fault:
     """To cure the leading blocks cures those that follow them."""
     first, *others = (*leading, *following)
-    fault = first.fault
+    pairs = [(race.consumer, race.target) for race in (first, *others)]
+    fault = replace(first.fault, links=missing_links(root, pairs))
     if not others:
         return fault
     count = _MORE.format(count=len(others)) if len(others) > 1 else _ONE_MORE

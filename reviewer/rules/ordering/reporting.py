@@ -17,6 +17,7 @@ from reviewer.rules.ordering.model import GENERAL_RULE, Row
 from reviewer.rules.ordering.needs import Need, unmet_needs
 from reviewer.rules.ordering.odds import odds_of
 from reviewer.rules.ordering.table import rows_for
+from reviewer.rules.pictures import missing_links
 from reviewer.rules.rule import Fault
 
 _MAX_NAMED = 3
@@ -87,6 +88,7 @@ def gap_faults(root: Root, gaps: Iterable[Gap], general: bool = False) -> Iterat
             key=overlaps.fault(GENERAL_RULE, gap.consumer, gap.steps[0]) if general and not others else None,
             settles=frozenset(() if general else _spelled_names(root, by_consumer, gap.steps)),
             cure=None if gap.reversed else _cure(first),
+            links=missing_links(root, [(one.consumer, step) for one in (gap, *others) for step in gap.steps]),
         )
 
 
