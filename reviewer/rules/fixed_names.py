@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from reviewer.engine.modules.names import Kind, unwrap
-from reviewer.engine.syntax.tree import Conditional, Expr, Literal
+from reviewer.engine.syntax.tree import Attribute, Conditional, Expr, Literal, Reference
 from reviewer.engine.values.instances import Instance
 from reviewer.engine.values.model import Unresolved, options
 from reviewer.engine.values.provenance import Hop, history, operators_in
@@ -21,6 +21,8 @@ def has_fixed_name(resource: Instance, argument: str) -> bool:
     hops = [step for step in steps if isinstance(step, Hop)]
     if len(hops) < len(steps) or any(word in operator for operator in operators_in(name) for word in _CHANGING):
         return False
+    if isinstance(unwrap(attribute.value), Reference) and any(map(_is_local_that_may_be_null, hops[:1])):
+        return False
     for option, _ in options(name):
         data = option.data
         if not isinstance(data, Unresolved):
@@ -37,6 +39,10 @@ def _may_be_null(expr: Expr) -> bool:
     if isinstance(expr, Conditional):
         return _may_be_null(expr.then) or _may_be_null(expr.otherwise)
     return isinstance(expr, Literal) and expr.value in (None, "")
+
+
+def _is_local_that_may_be_null(hop: Hop) -> bool:
+    return isinstance(hop.target.declaration, Attribute) and _may_be_null(hop.target.declaration.value)
 
 
 def _defaults_to_null(hop: Hop) -> bool:

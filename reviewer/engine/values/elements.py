@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from reviewer.engine.values.conditions import ALWAYS, negate
 from reviewer.engine.values.knownness import shallow
-from reviewer.engine.values.logic import not_empty
+from reviewer.engine.values.logic import not_empty, shape_of, typed_like
 from reviewer.engine.values.model import (
     INVALID,
     Choice,
@@ -17,6 +17,7 @@ from reviewer.engine.values.model import (
     Partial,
     Seq,
     Symbol,
+    Unknown,
     Unresolved,
     Value,
     choice,
@@ -26,6 +27,7 @@ from reviewer.engine.values.model import (
     spread,
     symbol,
     unique_symbol,
+    weighed,
 )
 from reviewer.engine.values.provenance import Indexed, Site
 
@@ -90,7 +92,7 @@ def collect(kind: str, found: Sequence[Entry], at: Callable[[Value], Value] | No
     certain = any(not entry.conditions for entry in found)
     values = [entry.value for entry in found]
     bounds = (1 if certain else 0, float("inf"))
-    return Value(Partial(key, "collection", values, "collection", True, "", bounds, kind, found, at))
+    return weighed(Partial(key, "collection", values, "collection", True, "", bounds, kind, found, at))
 
 
 def _numbered(found: Sequence[Entry], key: int) -> list[Entry]:
@@ -128,7 +130,14 @@ def index(value: Value, key: Value, site: Site | None = None) -> Value:
     if isinstance(data, Symbol) and data.operator == "pick" and key.text is not None:
         return _pick([index(candidate, key, site) for candidate in data.operands], value).via(value.trail)
     if isinstance(data, Unresolved) or key.is_unknown:
-        return shallow("index", (value, key), not_null=False).via(site and Indexed(site, value, key))
+        result = shallow("index", (value, key), not_null=False)
+        if isinstance(data, Unknown) and isinstance(result.data, Unknown) and data.like and key.text is not None:
+            models = [index(model, key) for model in data.like]
+            if isinstance(models[0].data, Invalid):
+                return INVALID
+            result.data.shape = shape_of(models[0])
+            typed_like(result.data, models)
+        return result.via(site and Indexed(site, value, key))
     if isinstance(data, Lazy):
         return _index_lazy(value, data, key, site)
     if key.text is None:
@@ -163,11 +172,11 @@ def _index_partial(value: Value, data: Partial, key: Value) -> Value:
     possible = [e.value for e in data.entries if e in matches or not (e.key.is_constant and key.is_constant)]
     if not possible:
         return INVALID
-    return Value(Symbol(key_of("index", (value, key)), "pick", possible[:_MAX_CANDIDATES])).via(value.trail)
+    return weighed(Symbol(key_of("index", (value, key)), "pick", possible[:_MAX_CANDIDATES])).via(value.trail)
 
 
 def _pick(candidates: Sequence[Value], selector: Value) -> Value:
     """One of some values, chosen by something that we cannot tell."""
     candidates = [candidate for candidate in candidates if not isinstance(candidate.data, Invalid)]
     key = key_of("pick", (selector, *candidates))
-    return Value(Symbol(key, "pick", candidates[:_MAX_CANDIDATES]))
+    return weighed(Symbol(key, "pick", candidates[:_MAX_CANDIDATES]))

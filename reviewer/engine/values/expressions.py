@@ -239,7 +239,11 @@ def _loop(expr: tree.For, collection: Value, scope: Scope) -> Value:
     if elements is None:
         return unique_symbol()
     found, tests = [], []
+    work = scope.names.work
+    last_step = work.steps + work.most_steps // 3  # One runaway loop leaves steps for the rest of the root.
     for element in elements:
+        if work.steps > last_step:
+            return unique_symbol()
         bound = {expr.value_name: element.value} | ({expr.key_name: element.key} if expr.key_name else {})
         inner, conditions = scope.inner(bound, element.conditions), element.conditions
         if expr.condition:

@@ -20,7 +20,7 @@ from reviewer.engine.values.conditions import ALWAYS, Conditions, exclusive, imp
 from reviewer.engine.values.deferral import Deferral, deferral_of
 from reviewer.engine.values.elements import collect, entries, index
 from reviewer.engine.values.expressions import Scope, evaluate
-from reviewer.engine.values.logic import bounds_of, shape_of
+from reviewer.engine.values.logic import shape_of, typed_like
 from reviewer.engine.values.model import (
     NULL,
     Entry,
@@ -90,7 +90,18 @@ class Body(Lazy):
 
     def arguments(self, path: str) -> list[Argument]:
         """Each value set at a dotted path, through nested blocks, objects and lists of them. Null is left out."""
-        return list(_dig(Argument(Value(self), self.block.header), path.split("."), self.conditions))
+        first, *rest = path.split(".")
+        span = self.where_set(first)
+        return list(_dig(Argument(self.setting(first), span), rest, self.conditions)) if span else []
+
+    def where_set(self, name: str) -> Span | None:
+        """An argument's value, or the first line of the first nested block of a type."""
+        if attribute := self.block.attributes.get(name):
+            return attribute.value
+        for block in self.block.blocks:
+            if nested_name(block) == name:
+                return block.header
+        return None
 
     def members(self, path: str) -> list[Argument]:
         """Like `arguments`, but a list gives its elements, and a conditional each of its branches."""
@@ -156,7 +167,9 @@ class Body(Lazy):
             if given.is_null:
                 return NULL
             result.shape = "object" if isinstance(given.data, (Map, Lazy)) else shape_of(given) or "dynamic"
-            result.bounds = bounds_of(given) if isinstance(given.data, Seq) and given.data.kind == "tuple" else None
+            if isinstance(given.data, Map) and given.data.kind == "map":
+                result.shape = "collection"
+            typed_like(result, [given])
         return Value(result)
 
     def step(self, name: str, site: object) -> Trail:
@@ -260,9 +273,7 @@ def _dig(argument: Argument, path: list[str], given: Conditions) -> Iterator[Arg
         data, span = holder.value.data, holder.span
         if isinstance(data, Body) and holder.value.trail is None:
             value = data.setting(name)
-            attribute = data.block.attributes.get(name)
-            nested = (block.header for block in data.block.blocks if nested_name(block) == name)
-            span = attribute.value if attribute else next(nested, span)
+            span = data.where_set(name) or span
         else:
             value = index(holder.value, Value(name))
             value = each_option(value, lambda option: NULL if isinstance(option.data, Invalid) else option)

@@ -13,9 +13,11 @@ from reviewer.engine.values.model import (
     Partial,
     Seq,
     Shape,
+    Symbol,
     Unknown,
     Value,
     choice,
+    key_of,
     options,
     symbol,
     unknown,
@@ -69,7 +71,7 @@ def _inside(data: Seq | Map | Choice | Partial | Lazy) -> Iterator[tuple[Value, 
 
 def unresolved(operator: str, operands: Sequence[Value], shape: Shape = "", not_null: bool = True) -> Value:
     """The result of an operation that is unknown if anything in its operands is, and otherwise beyond us."""
-    result = symbol(operator, *operands, shape=shape)
+    result = Value(Symbol(key_of(operator, operands), operator, operands, shape, not_null))
     found = unknown_in(*operands)
     if found is None:
         return result

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from reviewer.engine.values.conditions import ALWAYS, Conditions, Term, negate
 from reviewer.engine.values.model import (
     FALSE,
+    MAX_OPTIONS,
     TRUE,
     Choice,
     Invalid,
@@ -106,12 +109,31 @@ def _undecided(condition: Value, then: Value, otherwise: Value) -> Value:
     # Two numbers that we cannot tell may be equal, and two such collections may both be empty.
     if vague and not any(branch.is_null or shape_of(branch) in ("string", "bool") for branch in branches):
         return Value(Symbol(key, "either", branches))
-    # Two lists of one length give a list of that many unknowns.
-    if bounds and bounds[0] == bounds[1] and isinstance(then.data, Seq) and then.data.kind != "set":
+    # Two lists of one length give a list of that many unknowns, and two sets of one member a set of one.
+    kinds = {branch.data.kind if isinstance(branch.data, Seq) else "" for branch in branches}
+    if bounds and bounds[0] == bounds[1] and (kinds == {"list"} or (kinds == {"set"} and bounds[0] == 1)):
         items = [Value(Unknown(hash((key, i)), "either", branches, cause=condition)) for i in range(int(bounds[0]))]
-        if all(isinstance(branch.data, Seq) and branch.data.kind == "list" for branch in branches):
-            return Value(Seq(items, "list"))
-    return Value(Unknown(key, "either", branches, shape, not_null or vague, bounds=bounds, cause=condition))
+        return Value(Seq(items, kinds.pop()))
+    result = Unknown(key, "either", branches, shape, not_null or vague, bounds=bounds, cause=condition)
+    return Value(typed_like(result, branches))
+
+
+def typed_like(data: Unknown, models: Sequence[Value]) -> Unknown:
+    """Give an unknown the type that some values share, if they are objects with the same keys or tuples of a length."""
+    inner = (model.data.like if isinstance(model.data, Unknown) and model.data.like else (model,) for model in models)
+    like = [model for group in inner for model in group if not model.is_null]
+    outlines = {_outline(model) for model in like}
+    if len(like) <= MAX_OPTIONS and len(outlines) == 1 and (outline := outlines.pop()) is not None:
+        data.like, data.shape = like, "collection" if isinstance(outline, int) else "object"
+        data.bounds = bounds_of(like[0])
+    return data
+
+
+def _outline(value: Value) -> frozenset[str] | int | None:
+    data = value.data
+    if isinstance(data, Map) and data.kind == "object":
+        return frozenset(data.items)
+    return len(data.items) if isinstance(data, Seq) and data.kind == "tuple" else None
 
 
 def shape_of(value: Value) -> Shape:

@@ -11,6 +11,8 @@ from reviewer.engine.values.conditions import ALWAYS, Conditions, decide, negate
 
 MAX_WEIGHT = 50_000
 """A collection with more than this in it, counted at every depth, becomes a symbol."""
+MAX_UNDECIDED_WEIGHT = 5_000
+MAX_LENGTH = 5_000
 MAX_HEIGHT = 100
 MAX_TEXT = 200_000
 MAX_OPTIONS = 8
@@ -96,6 +98,8 @@ class Unresolved:
     """What a string is known to begin with."""
     bounds: tuple[float, float] | None = None
     """Of a number, or of the length of a collection."""
+    weight: int = field(default=1, kw_only=True, repr=False)
+    """With that of the operands, where they are looked into: the sides of a choice, the elements of an outline."""
 
 
 @dataclass(slots=True, eq=False)
@@ -104,6 +108,8 @@ class Unknown(Unresolved):
 
     cause: Value | None = field(default=None, repr=False)
     """The unknown that this one was made from; None at the origin."""
+    like: Sequence[Value] = field(default=(), repr=False)
+    """Values that have its type, where that is an object's or a tuple's and so says which elements there are."""
 
 
 @dataclass(slots=True, eq=False)
@@ -161,7 +167,7 @@ class Collection:
                 self.weight += 1 + len(data) // 64
             else:
                 self.constant &= not isinstance(data, (Unresolved, Lazy))
-                self.weight += data.weight if isinstance(data, Lazy) else 1
+                self.weight += getattr(data, "weight", 1)
 
     @property
     def key(self) -> int:
@@ -264,7 +270,14 @@ def mapping(items: dict[str, Value], kind: str = "object") -> Value:
 
 
 def _bounded(data: Seq | Map) -> Value:
-    return Value(data) if data.weight <= MAX_WEIGHT and data.height <= MAX_HEIGHT else unique_symbol()
+    fits = data.weight <= MAX_WEIGHT and data.height <= MAX_HEIGHT and len(data.items) <= MAX_LENGTH
+    return Value(data) if fits else unique_symbol()
+
+
+def weighed(data: Symbol) -> Value:
+    """A symbol whose operands get looked into, unless nesting has made them too many. Then only its key is left."""
+    data.weight = 1 + sum(getattr(operand.data, "weight", 1) for operand in data.operands)
+    return Value(data if data.weight <= MAX_UNDECIDED_WEIGHT else Symbol(data.key))
 
 
 def choice(when: Conditions, then: Value, otherwise: Value) -> Value:
@@ -278,7 +291,7 @@ def choice(when: Conditions, then: Value, otherwise: Value) -> Value:
     options = option_count(then) + option_count(otherwise)
     if options > MAX_OPTIONS:
         return Value(Symbol(key, "either", (then, otherwise)))
-    return Value(Choice(key, "either", (then, otherwise), when=when, options=options))
+    return weighed(Choice(key, "either", (then, otherwise), when=when, options=options))
 
 
 def option_count(value: Value) -> int:

@@ -19,13 +19,15 @@ def to_python(value: Value) -> Any:
 
 def from_python(data: object, kind: str = "tuple", text: Callable[[str], Value] = Value) -> Value:
     """Raises ValueError for what is too large, which YAML's aliases can make of a short text."""
-    left = MAX_WEIGHT
+    left = MAX_WEIGHT // 5
 
     def convert(item: object) -> Value:
         nonlocal left
         left -= 1
         if left < 0 or (isinstance(item, str) and len(item) > MAX_TEXT):
             raise ValueError("too large")
+        if isinstance(item, int) and item.bit_length() > 512:
+            raise ValueError("more digits than Terraform keeps")
         if isinstance(item, list):
             return sequence([convert(element) for element in item], kind)
         if isinstance(item, dict):

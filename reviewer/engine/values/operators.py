@@ -156,6 +156,11 @@ def _unknown_equals(left: Value, data: Unknown, right: Value) -> Value:
         # Values of different types are unequal without being known. So are strings after a prefix that we can't see.
         other_type = data.shape not in ("", "primitive", shape)
         decidable = other_type or hides_prefix(data)
+    elif data.shape and right.is_constant and getattr(right.data, "kind", "") in ("tuple", "object"):
+        # `[]` is a tuple and `{}` an object: no list or map equals them, nor does one of another length.
+        if not data.like or data.bounds != bounds_of(right):
+            return FALSE
+        decidable = True
     else:
         decidable = True
     return symbol("==", left, right, shape="bool") if decidable else unknown("==", (left, right), left, "bool")

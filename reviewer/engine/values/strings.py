@@ -68,4 +68,7 @@ def hides_prefix(data: Unresolved) -> bool:
     if data.operator == "template":
         first = next((part.data for part in data.operands if part.text is None), None)
         return isinstance(first, Symbol) or (isinstance(first, Unknown) and hides_prefix(first))
-    return data.operator in ("format", "jsonencode")
+    first = data.operands[0].data if data.operands else None
+    if data.operator == "format":
+        return not (isinstance(first, str) and first.startswith("%"))
+    return data.operator == "jsonencode" and not (isinstance(first, Unknown) and not first.not_null)

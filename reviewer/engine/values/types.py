@@ -9,6 +9,7 @@ from reviewer.engine.modules.names import bare_path, unwrap
 from reviewer.engine.syntax.tree import Call, Expr, ObjectExpr, TupleExpr
 from reviewer.engine.values.elements import collect, entries, index, set_of
 from reviewer.engine.values.knownness import unknown_in
+from reviewer.engine.values.logic import typed_like
 from reviewer.engine.values.model import (
     NULL,
     Choice,
@@ -63,6 +64,10 @@ class Converter:
         if isinstance(data, Unresolved) and not isinstance(data, Partial):
             if name == "set":
                 return as_set(value)
+            if isinstance(data, Unknown) and data.like:
+                # It takes the variable's type, which may add optional attributes.
+                result = replace(data, like=(), shape=_SHAPES[name])
+                return Value(typed_like(result, [self.convert(one, type_expr) for one in data.like]), value.trail)
             return Value(replace(data, shape=_SHAPES[name]), value.trail) if data.shape in ("", "dynamic") else value
         if name in ("string", "number", "bool"):
             return as_primitive(value, name)
@@ -108,6 +113,8 @@ def or_default(value: Value, default: Value) -> Value:
 
 
 def as_primitive(value: Value, name: str) -> Value:
+    if isinstance(value.data, Unknown) and value.data.shape != name:
+        return unknown(f"to{name}", (value,), value, _SHAPES[name], value.data.not_null)
     converted = value.text if name == "string" else value.number if name == "number" else value.truth
     return value if converted is None else Value(converted, value.trail)
 

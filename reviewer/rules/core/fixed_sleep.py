@@ -31,6 +31,11 @@ _SLEEP = re.compile(
     r"(?:sleep|start-sleep(?: +-s\w*)?) +(?:(\d{1,9})([mh]?)|[\"']?\$)",
     re.IGNORECASE | re.MULTILINE,
 )
+# A comment, or quoted text that is printed or handed to a container.
+_NOT_RUN_HERE = re.compile(
+    r"^[ \t]{0,80}#.*|\b(?:echo|printf|docker|podman|kubectl)\b[^;&|\n\"']{0,200}(?:\"[^\"\n]*\"|'[^'\n]*')",
+    re.MULTILINE,
+)
 _LOOP = re.compile(r"(?:^|[;&|({}\"']|\bthen)[ \t]{0,80}(?:for|foreach|while|until|do)\b", re.IGNORECASE | re.MULTILINE)
 
 
@@ -48,7 +53,8 @@ def check(root: Root) -> Iterator[Fault]:
 def _sleeping_argument(provisioner: Body) -> str | None:
     for argument in ("command", "inline"):
         script = "\n".join(_as_script(line.value) for line in provisioner.members(argument))
-        lengths = (int(n) * _SECONDS.get(unit, 1) if n else _SHORTEST for n, unit in _SLEEP.findall(script))
+        sleeps = _SLEEP.findall(_NOT_RUN_HERE.sub("", script))
+        lengths = (int(n) * _SECONDS.get(unit, 1) if n else _SHORTEST for n, unit in sleeps)
         if any(length >= _SHORTEST for length in lengths) and not _LOOP.search(script):
             return argument
     return None

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from reviewer.engine.findings import Severity
 from reviewer.engine.graph.nodes import Node
+from reviewer.engine.graph.order import walk
 from reviewer.engine.modules.names import RESOURCE_KINDS, Kind
 from reviewer.engine.root import Root
 from reviewer.engine.text import Text
@@ -15,6 +16,7 @@ from reviewer.engine.values.logic import WITHOUT_SHORT_CIRCUIT
 from reviewer.engine.values.model import Value
 from reviewer.engine.values.provenance import Read, way_of
 from reviewer.rules import overlaps
+from reviewer.rules.pictures import way_links
 from reviewer.rules.proofs import origin_of, way_places
 from reviewer.rules.rule import Fault
 
@@ -51,8 +53,24 @@ def unknown_repetitions(
                     found.append(Found(value, undecided))
         if found and _short_circuits(root, node):
             found = [one for one in found if not one.conditions >= WITHOUT_SHORT_CIRCUIT]
+        if any(one.conditions for one in found) and not _varies_between_runs(root, node):
+            # Terraform can decide the condition, and may always take the other side.
+            found = [one for one in found if one.conditions <= WITHOUT_SHORT_CIRCUIT]
         if found and not _is_in_loop(root, node, argument):
             yield _fault(node, argument, message, min(found, key=lambda one: len(one.conditions)))
+
+
+def _varies_between_runs(root: Root, node: Node) -> bool:
+    """Whether a block waits for anything that the configuration leaves open, such as a root variable or data."""
+    for source in (node, *walk(node.edges)):
+        module = source.module
+        if source.kind is Kind.VARIABLE and module.call is None and source.name.label not in root.reading.given:
+            return True
+        if source.kind is Kind.DATA and source is not node and any(not one.deferral for one in root.instances(source)):
+            return True
+        if module.folder is None or module.undeclared or any(use.reference.root == "terraform" for use in source.uses):
+            return True
+    return False
 
 
 def _short_circuits(root: Root, node: Node) -> bool:
@@ -77,6 +95,7 @@ def _fault(node: Node, argument: str, message: Text, found: Found) -> Fault:
         way_places(found.value),
         Severity.WARNING if found.conditions else None,
         settles=deferring_calls(found.value),
+        links=way_links(found.value, node, argument),
     )
 
 

@@ -34,7 +34,11 @@ def check(root: Root) -> Iterator[Fault]:
         if not (own or misplaced) or node.kind is Kind.CALL_END:
             continue
         if node.kind in RESOURCE_KINDS and not root.instances(node):
-            continue
+            # Conditions are checked on loading, and count and for_each before there is any instance.
+            checked = {"precondition", "postcondition"}
+            if root.reading.frames(node.module):
+                checked |= {"count", "for_each"}
+            own, misplaced = [use for use in own if checked.intersection((use.path[0], *use.path[1:-1]))], []
         key = overlaps.loop([node])
         direct = [use for use in own if not use.path or use.path[0] not in (*_AFTER_CREATION, "depends_on", "import")]
         if direct:

@@ -160,11 +160,14 @@ def contains(site: Site, collection: Value, wanted: Value) -> Value:
 
 @models("index")
 def position_of(site: Site, collection: Value, wanted: Value) -> Value:
-    if isinstance(collection.data, Seq) and collection.is_constant and wanted.is_constant:
-        keys = [item.key for item in collection.data.items]
-        if wanted.key in keys:
-            return Value(keys.index(wanted.key))
-    return shallow("position", (collection, wanted), "number")
+    """The search stops at the first element that is equal, or that cannot be compared yet."""
+    if not isinstance(collection.data, Seq):
+        return shallow("position", (collection, wanted), "number")
+    for number, entry in enumerate(entries(collection)):
+        same = each_option(entry.value, lambda option: equals(option, wanted))
+        if same.truth is not False:
+            return Value(number) if same.truth else shallow("position", (collection, wanted, same), "number")
+    return INVALID
 
 
 @models("sensitive", "nonsensitive")

@@ -10,7 +10,7 @@ from reviewer.engine.values.conditions import ALWAYS, Conditions, exclusive, neg
 from reviewer.engine.values.elements import collect, entries
 from reviewer.engine.values.functions.registry import models
 from reviewer.engine.values.knownness import shallow, unknown_in, unresolved
-from reviewer.engine.values.logic import equality, shape_of
+from reviewer.engine.values.logic import equality, shape_of, typed_like
 from reviewer.engine.values.model import (
     INVALID,
     MAX_WEIGHT,
@@ -79,12 +79,20 @@ def merge(site: Site, *maps: Value) -> Value:
     result = joined("map", [Entry(one, one) for one in maps], site)
     if isinstance(result.data, Unknown) and all(shape_of(one) == "object" for one in maps if one.is_unknown):
         result.data.shape = "object"
-    return result
+    return _keeping_type("map", result, maps, site)
 
 
 @models("concat")
 def concat(site: Site, *lists: Value) -> Value:
-    return joined("list", [Entry(one, one) for one in lists], site)
+    return _keeping_type("list", joined("list", [Entry(one, one) for one in lists], site), lists, site)
+
+
+def _keeping_type(kind: str, result: Value, parts: Sequence[Value], site: Site) -> Value:
+    """Unknown tuples join to a tuple of a known length, and unknown objects to an object with known keys."""
+    if isinstance(result.data, Unknown):
+        like = [part.data.like[0] if isinstance(part.data, Unknown) and part.data.like else part for part in parts]
+        typed_like(result.data, [joined(kind, [Entry(one, one) for one in like], site)])
+    return result
 
 
 @models("setunion")
@@ -142,8 +150,14 @@ def reverse(site: Site, value: Value) -> Value:
 def _listed(operator: str, source: Value, found: list[Entry]) -> Value:
     data = source.data
     if isinstance(data, Unknown):
-        # Where only a condition is unknown, the type of the branches may still give keys and length.
-        typed = data.shape == "object" or data.operator == "either"
+        if data.like and operator != "sort":
+            # The type of an object gives its keys, and that of a tuple its length.
+            members = [entry.key if operator == "keys" else entry.value for entry in entries(data.like[0])]
+            if operator == "keys":
+                return sequence(members)
+            result = Unknown(hash((operator, data.key)), operator, (source,), not_null=True, cause=source)
+            return Value(typed_like(result, [sequence(members[::-1] if operator == "reverse" else members)]))
+        typed = data.shape == "object" or data.like or (data.operator == "either" and operator == "sort")
         return symbol(operator, source) if typed else unknown(operator, (source,), source, "collection")
     return INVALID if data is None else collect("list", found)
 
@@ -226,6 +240,9 @@ def chunk_list(site: Site, value: Value, size: Value) -> Value:
 
 @models("zipmap")
 def zip_map(site: Site, names: Value, items: Value) -> Value:
+    if isinstance(items.data, Unknown) and items.data.like and names.is_constant:
+        result = Unknown(hash(("zipmap", names.key, items.key)), "zipmap", (names, items), not_null=True, cause=items)
+        return Value(typed_like(result, [zip_map(site, names, items.data.like[0])]))
     if unknown_in(names) or items.is_unknown:
         return unresolved("zipmap", (names, items), "collection")
     first, second = entries(names), entries(items)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from reviewer.engine.values.elements import collect, entries
 from reviewer.engine.values.functions.registry import models
@@ -30,9 +31,15 @@ _VERB = re.compile(r"%(0\d{1,2})?(?:\[(\d{1,3})\])?(.?)", re.DOTALL)
 @models("format")
 def format_text(site: Site, layout: Value, *arguments: Value) -> Value:
     parts = _formatted(layout.text, arguments) if layout.text is not None else None
-    return (
-        unresolved("format", (layout, *arguments), "string") if parts is None else concatenate(parts).via(layout.trail)
-    )
+    if parts is None:
+        return unresolved("format", (layout, *arguments), "string")
+    return _with_prefix_of(len(parts[0].text or ""), concatenate(parts)).via(layout.trail)
+
+
+def _with_prefix_of(length: int, text: Value) -> Value:
+    """Of an unknown result, Terraform knows only what a layout has before its first verb."""
+    data = text.data
+    return Value(replace(data, prefix=data.prefix[:length]), text.trail) if isinstance(data, Unknown) else text
 
 
 def _formatted(layout: str, arguments: tuple[Value, ...]) -> list[Value] | None:
@@ -79,7 +86,7 @@ def join(site: Site, separator: Value, *lists: Value) -> Value:
     if not all(isinstance(one.data, Seq) for one in lists) or separator.text is None:
         return unresolved("join", (separator, *lists), "string")
     items = [entry.value for one in lists for entry in entries(one)]
-    return concatenate([part for item in items for part in (separator, item)][1:])
+    return _with_prefix_of(0, concatenate([part for item in items for part in (separator, item)][1:]))
 
 
 @models("startswith")
