@@ -35,6 +35,7 @@ class Root:
         assert folder is not None
         self.folder = folder
         self._by_type: dict[tuple[Kind, str], list[Node]] = {}
+        self._selections: dict[tuple[Kind, tuple[str, ...]], tuple[Node, ...]] = {}
         for node in self.graph.nodes:
             self._by_type.setdefault((node.kind, node.type), []).append(node)
 
@@ -58,9 +59,16 @@ class Root:
     def types(self, kind: Kind = Kind.RESOURCE) -> list[str]:
         return [type_name for of_kind, type_name in self._by_type if of_kind is kind]
 
-    def nodes(self, kind: Kind, *types: str) -> list[Node]:
+    def nodes(self, kind: Kind, *types: str) -> tuple[Node, ...]:
         """The declarations of a kind, of the given types if any, whether they are on or off."""
-        return [node for name in types or self.types(kind) for node in self._by_type.get((kind, name), ())]
+        found = self._selections.get((kind, types))
+        if found is None:
+            if types:
+                found = tuple([node for name in types for node in self._by_type.get((kind, name), ())])
+            else:
+                found = tuple([node for node in self.graph.nodes if node.kind is kind])
+            self._selections[kind, types] = found
+        return found
 
     def instances(self, node: Node) -> list[Instance]:
         """The active instances of a resource, data source or provider block: those not known to be off."""
@@ -115,7 +123,8 @@ class Root:
     @cached_property
     def waits(self) -> list[Node]:
         """The active blocks that take time on purpose: sleeps, create-time provisioners and external programs."""
-        blocks = [node for node in self.nodes(Kind.RESOURCE) if _is_wait(node)] + self.nodes(Kind.DATA, "external")
+        blocks = [node for node in self.nodes(Kind.RESOURCE) if _is_wait(node)]
+        blocks += self.nodes(Kind.DATA, "external")
         return [node for node in blocks if self.instances(node)]
 
     def has_wait_between(self, subject: Subject, other: Subject) -> bool:

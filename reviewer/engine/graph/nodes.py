@@ -54,6 +54,7 @@ class Node:
     """An `import` block targets it, so the object exists before the first apply."""
     child: Module | None = None
     """For the start and the end of a call: the called module."""
+    _address: str = ""
 
     def __repr__(self) -> str:
         return f"<{self.kind.name} {self.address}>"
@@ -62,7 +63,9 @@ class Node:
     def address(self) -> str:
         if self.kind is Kind.OUTPUT and self.module.folder is None:
             return self.module.address
-        return f"{self.module.prefix}{self.name}"
+        if not self._address:
+            self._address = f"{self.module.prefix}{self.name}"
+        return self._address
 
     @property
     def block(self) -> Block:

@@ -16,6 +16,8 @@ class Graph:
     def __init__(self, modules: list[Module]) -> None:
         self.modules = modules
         self.nodes = [node for module in modules for node in module.nodes.values()]
+        # By the tuple's identity, since hashing it takes as long as walking it. The entry keeps it alive.
+        self._masks: dict[int, tuple[tuple[Node, ...], int]] = {}
 
     def waits_for(self, node: Node, other: Node) -> bool:
         """Whether a path of one or more edges leads from `node` to `other`."""
@@ -23,9 +25,13 @@ class Graph:
             return bool(self._upstream[node] >> self._positions[other] & 1)
         return bool(shortest_path(node.edges, other))
 
-    def upstream(self, node: Node) -> Iterator[Node]:
-        """All that a node waits for, but for locals, variables and outputs."""
+    def upstream(self, node: Node, among: tuple[Node, ...] | None = None) -> Iterator[Node]:
+        """All that a node waits for, but for locals, variables and outputs; or those of some blocks that it does."""
         bits = self._upstream[node]
+        if among is not None:
+            if id(among) not in self._masks:
+                self._masks[id(among)] = among, sum(1 << self._positions[block] for block in among)
+            bits &= self._masks[id(among)][1]
         while bits:
             lowest = bits & -bits
             yield self._blocks[lowest.bit_length() - 1]

@@ -71,7 +71,7 @@ def _reference(node: Node, argument: str, root: Root) -> Iterator[Row]:
                 return
 
 
-def _rows(node: Node, argument: str, noun: str, targets: list[Node]) -> Iterator[Row]:
+def _rows(node: Node, argument: str, noun: str, targets: tuple[Node, ...]) -> Iterator[Row]:
     # An id is the cloud's to assign, unless the target takes the very same argument.
     by_name = not argument.endswith(("_id", "_ids", "_key"))
     candidates = (argument, f"{noun}_name", "name") if by_name else (argument,)

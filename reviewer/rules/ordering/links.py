@@ -32,12 +32,12 @@ class Reached(NamedTuple):
         return self.handle.has_same_name(other.handle) and (any_provider or same_scope(self.holder, other.holder))
 
 
-def nodes_of(root: Root, side: Side) -> list[Node]:
+def nodes_of(root: Root, side: Side) -> tuple[Node, ...]:
     kind = Kind.DATA if side.is_data else Kind.RESOURCE
     types = [name for name in root.types(kind) if side.covers(name)] if "*" in side.type else None
     if types is None:
         return root.nodes(kind, side.type.removeprefix("data."))
-    return root.nodes(kind, *types) if types else []
+    return root.nodes(kind, *types) if types else ()
 
 
 def _words(handle: Handle) -> list[str]:

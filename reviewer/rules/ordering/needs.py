@@ -150,8 +150,7 @@ class _Check:
         return any(
             self._may_share_object(prerequisite, step, use)
             and serves(self.links, prerequisite, step, use.holder) is not False
-            for node in nodes_of(self.root, prerequisite.side)
-            if self.root.waits_for(self.node, node)
+            for node in self.root.graph.upstream(self.node, among=nodes_of(self.root, prerequisite.side))
             for step in self.root.instances(node)
             if not exclusive(use.conditions, step.conditions)
         )
