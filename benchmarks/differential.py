@@ -1,0 +1,73 @@
+"""Compare reviews of generated configurations with what the real plan says. docs/figures/differential.md has more.
+
+python -m benchmarks.differential --seed 2026 --count 2000
+"""
+
+from __future__ import annotations
+
+import argparse
+import hashlib
+import json
+import sys
+import tempfile
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from tests.support.differential.comparing import RULES, Verdict, compare
+from tests.support.differential.configurations import Configuration, generate
+from tests.support.differential.planning import Failure, Planner
+
+BATCH = 50
+
+
+def plan(program: str, cache: Path, batch: list[Configuration]) -> list[list[Failure]]:
+    saved = cache / f"{hashlib.sha256(repr((program, batch)).encode()).hexdigest()[:16]}.json"
+    if not saved.exists():
+        with tempfile.TemporaryDirectory() as folder:
+            saved.write_text(json.dumps(Planner(program, Path(folder)).plan(batch)))
+    return [[Failure(*failure) for failure in failures] for failures in json.loads(saved.read_text())]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", required=True)
+    parser.add_argument("--count", type=int, default=2000)
+    parser.add_argument("--program", default="terraform", help="terraform or tofu")
+    parser.add_argument("--jobs", type=int, default=2, help="plans to run at once")
+    parser.add_argument("--cache", type=Path, default=Path(".tools/plans"), help="where the plans' results are kept")
+    parser.add_argument("--show", type=int, metavar="NUMBER", help="print one configuration and stop")
+    options = parser.parse_args()
+    if options.show is not None:
+        configuration = generate(options.seed, options.show)
+        print(*(f"# {path}\n{text}" for path, text in configuration.files.items()), configuration.variables, sep="\n")
+        return 0
+
+    options.cache.mkdir(parents=True, exist_ok=True)
+    configurations = [generate(options.seed, number) for number in range(options.count)]
+    batches = [configurations[start : start + BATCH] for start in range(0, options.count, BATCH)]
+    with ThreadPoolExecutor(options.jobs) as pool:
+        plans = [one for batch in pool.map(partial(plan, options.program, options.cache), batches) for one in batch]
+
+    verdicts: Counter[Verdict] = Counter()
+    failing: Counter[str] = Counter()
+    missed: Counter[str] = Counter()
+    for number, (configuration, failures) in enumerate(zip(configurations, plans, strict=True)):
+        verdict, details = compare(configuration, failures, tofu="tofu" in options.program)
+        verdicts[verdict] += 1
+        if verdict is not Verdict.SET_ASIDE:
+            failing.update({failure.rule for failure in failures})
+        if verdict is Verdict.MISSED:
+            missed.update({failure.rule for failure in details})
+        if verdict in (Verdict.MISSED, Verdict.FALSE_ALARM):
+            print(f"{number}: {verdict}: {details[0].rule}")
+    for verdict in Verdict:
+        print(f"{verdicts[verdict]:6} {verdict}")
+    for rule in RULES:
+        print(f"{rule}: {failing[rule] - missed[rule]} of {failing[rule]} foreseen")
+    return 1 if verdicts[Verdict.FALSE_ALARM] else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
