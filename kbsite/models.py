@@ -33,5 +33,5 @@ class Allowance(models.Model):
             if spent := row.filter(used__gte=rate.requests).values_list("renews_at", Now()).first():
                 renews_at, now = spent
                 return max(1, math.ceil((renews_at - now).total_seconds()))
-            cls.objects.bulk_create([cls(caller=caller)], ignore_conflicts=True)
+            Allowance.objects.bulk_create([Allowance(caller=caller)], ignore_conflicts=True)
         return 0

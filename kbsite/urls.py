@@ -1,8 +1,8 @@
 from django.contrib.auth.decorators import login_not_required
 from django.urls import URLPattern, URLResolver, include, path
 from django.views.i18n import set_language
-from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
+from kbsite.api.reference import BrowserView, SchemaView
 from reviewer.pages.home import home
 
 api: list[URLPattern | URLResolver] = [
@@ -10,8 +10,8 @@ api: list[URLPattern | URLResolver] = [
     path("", include("knowledge.search.api.urls")),
     path("", include("reviewer.api.urls")),
     path("", include("chatops.api.urls")),
-    path("schema/", SpectacularAPIView.as_view(), name="schema"),
-    path("docs/", SpectacularSwaggerSplitView.as_view(template_name="api_docs.html"), name="api_docs"),
+    path("schema/", SchemaView.as_view(), name="schema"),
+    path("docs/", BrowserView.as_view(), name="api_docs"),
 ]
 
 urlpatterns = [

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from rest_framework.exceptions import Throttled
 from rest_framework.throttling import BaseThrottle
 
+from kbsite.environment import Rate
 from kbsite.models import Allowance
 
 if TYPE_CHECKING:  # DRF imports this module while it defines APIView.
@@ -19,9 +20,9 @@ logger = logging.getLogger(__name__)
 
 
 class OverRateLimit(Throttled):
-    def __init__(self, seconds: int) -> None:
+    def __init__(self, rate: Rate, seconds: int) -> None:
         message = _("The rate limit of %(limit)s (FIRSTAPPLY_RATE_LIMIT) is used up. Try again in %(seconds)d s.")
-        super().__init__(detail=message % {"limit": settings.RATE_LIMIT.written, "seconds": seconds})
+        super().__init__(detail=message % {"limit": rate.written, "seconds": seconds})
         self.wait = seconds  # Becomes Retry-After.
 
 
@@ -38,5 +39,5 @@ class TokenThrottle(BaseThrottle):
             logger.warning("A request was not counted against the rate limit: %s", error)
             return True
         if seconds:
-            raise OverRateLimit(seconds)
+            raise OverRateLimit(settings.RATE_LIMIT, seconds)
         return True

@@ -38,11 +38,11 @@ def review_on_server(url: str, upload: Upload, language: str) -> ReportData:
     query = f"?wait={_POLL_SECONDS}&lang={language}"
     deadline = time.monotonic() + PATIENCE_SECONDS
     report = server.report(f"reviews/{query}", _submission(upload, names), idempotency_key=str(uuid.uuid4()))
-    notice = None
+    notice = ""
     while report["status"] in ("queued", "running"):
         if time.monotonic() >= deadline:
             raise CommandError(_UNFINISHED.format(seconds=PATIENCE_SECONDS, url=report["url"]))
-        if not notice and (notice := report.get("notice")):
+        if not notice and (notice := report.get("notice", "")):
             complain(notice)
         report = server.report(f"reviews/{report['id']}/{query}")
     if report["status"] != "done":

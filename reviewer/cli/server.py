@@ -85,7 +85,7 @@ class Server:
     def _refusal(self, error: urllib.error.HTTPError) -> Text:
         with error:
             if place := error.headers.get("Location"):
-                detail = _REDIRECTS.format(place=place)
+                detail: Text | str = _REDIRECTS.format(place=place)
             else:
                 detail = _decoded(error.read()).get("detail") or (error.reason if error.code >= 405 else _NOT_OURS)
         return _REFUSED.format(url=self.url, status=error.code, detail=detail)

@@ -9,6 +9,13 @@ def test_every_operation_documents_the_refusals_that_any_request_can_meet(api_fo
     assert all("Retry-After" in operation["responses"]["429"]["headers"] for operation in operations)
 
 
+def test_the_browser_sends_a_visitor_to_sign_in_and_gives_a_script_json(client):
+    assert client.get("/api/v1/docs/", headers={"Accept": "text/html"})["Location"].endswith("?next=/api/v1/docs/")
+    for route in "docs", "schema":
+        reply = client.get(f"/api/v1/{route}/")
+        assert (reply.status_code, list(reply.json())) == (401, ["detail"])
+
+
 def test_a_member_can_try_a_route_in_the_browser_which_loads_nothing_from_elsewhere(page, server):
     server.sign_in(page)
     requested = []
