@@ -101,6 +101,7 @@ PLANNED = """
     count = length(reverse(terraform_data.pair.output))
     count = length([for x in (local.ub ? toset(["a"]) : toset(["b"])) : x])
     count = length(sort(terraform_data.pair.output))
+    count = length(chunklist(local.ub ? ["a", "b"] : ["c", "d"], 2))
     count = length(zipmap(["a", "b"], terraform_data.pair.output))
     count = length(concat(terraform_data.pair.output, ["a"]))
     for_each = can(regex("^a", "")) ? toset([local.u]) : toset([])

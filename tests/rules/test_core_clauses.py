@@ -44,6 +44,7 @@ CLAUSES = {
         error T.a { input = self.id }
         error T.a { lifecycle { precondition { condition = self.id != "" } } }
         error locals { a = [local.a] }
+        error T.a { count = 2; depends_on = [T.a] }
         quiet T.a { RUN T.a.id } }
         quiet T.a { count = 2; RUN T.a[0].id } }
         quiet SWITCH T.a { count = var.s ? 1 : 0; RUN T.a[count.index].id } }

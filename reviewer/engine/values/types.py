@@ -53,6 +53,7 @@ class Converter:
     def convert(self, value: Value, type_expr: Expr) -> Value:
         type_expr = unwrap(type_expr)
         name = type_expr.name if isinstance(type_expr, Call) else "".join(bare_path(type_expr))
+        value = spelled_out(value) if name == "list" else value
         data = value.data
         if data is None or name not in _SHAPES or isinstance(data, Invalid):
             return value
@@ -104,6 +105,14 @@ class Converter:
                 type_expr = type_expr.arguments[0]
             items[name] = self.convert(item, type_expr)
         return mapping(items).via(value.trail)
+
+
+def spelled_out(value: Value) -> Value:
+    """An unknown tuple that cannot be null converts to a list of so many unknowns."""
+    data = value.data
+    if isinstance(data, Unknown) and data.not_null and data.like and isinstance(model := data.like[0].data, Seq):
+        return sequence([index(value, Value(position)) for position in range(len(model.items))], "list")
+    return value
 
 
 def or_default(value: Value, default: Value) -> Value:

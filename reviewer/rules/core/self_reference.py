@@ -54,11 +54,11 @@ def _has_self(use: Use) -> bool:
 
 
 def _between_instances(root: Root, node: Node, own: list[Use]) -> Fault | None:
-    """A provisioner may name its own block if there is one instance, or if it picks one by a literal index."""
+    """A provisioner or `depends_on` may name its own block if there is one instance, or by a literal index."""
     on_destroy = [block for block in node.block.children("provisioner") if is_for_destroy(block)]
     for use in own:
         reference = use.reference
-        if use.path[0] not in _AFTER_CREATION or any(b.start <= reference.start < b.end for b in on_destroy):
+        if use.path[0] == "import" or any(b.start <= reference.start < b.end for b in on_destroy):
             continue
         _, steps = split_reference(reference) or (None, [])
         first = steps[0] if steps else None
@@ -69,7 +69,7 @@ def _between_instances(root: Root, node: Node, own: list[Use]) -> Fault | None:
         possible = any(
             len(group) > 1 or any(one.generic and not one.frame.generic for one in group) for group in groups
         )
-        if certain or possible:
+        if certain or (possible and use.path[0] in _AFTER_CREATION):
             place = node.place(NEEDS_SIBLINGS.format(block=node.address), reference)
             return Fault(place, severity=None if certain else Severity.WARNING)
     return None

@@ -33,7 +33,7 @@ from reviewer.engine.values.model import (
     unknown,
 )
 from reviewer.engine.values.provenance import Site
-from reviewer.engine.values.types import as_list, as_set
+from reviewer.engine.values.types import as_list, as_set, spelled_out
 
 
 def joined(kind: str, members: Sequence[Entry], site: Site) -> Value:
@@ -231,6 +231,7 @@ def slice_list(site: Site, value: Value, start: Value, end: Value) -> Value:
 
 @models("chunklist")
 def chunk_list(site: Site, value: Value, size: Value) -> Value:
+    value = spelled_out(value)
     data, step = value.data, size.number
     if not isinstance(data, Seq) or not isinstance(step, int) or step < 1:
         return shallow("chunklist", (value, size), "collection")
