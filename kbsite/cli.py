@@ -21,6 +21,8 @@ For a team:
   token USER       print a new API token
   import PATH...   import articles
   export DIR       export articles
+  backup FILE      write all the data to one file
+  restore FILE     read it back, into SQLite or PostgreSQL
 
 `firstapply COMMAND --help` lists a command's options, and `firstapply help` adds Django's own commands.
 """

@@ -17,7 +17,7 @@ ADVISORY_LOCK = int.from_bytes(b"1stapply")
 def prepare_database(*, reload_articles: bool = False) -> None:
     """Migrates if anything is pending. Migrating also loads the built-in articles, which `reload_articles` forces."""
     try:
-        with _only_process():
+        with only_migrator():
             executor = MigrationExecutor(connection)
             if reload_articles or executor.migration_plan(executor.loader.graph.leaf_nodes()):
                 call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
@@ -26,7 +26,8 @@ def prepare_database(*, reload_articles: bool = False) -> None:
 
 
 @contextmanager
-def _only_process() -> Iterator[None]:
+def only_migrator() -> Iterator[None]:
+    """Waits until no other process is changing the schema."""
     with (settings.HOME / "migrate.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if connection.vendor != "postgresql":

@@ -37,6 +37,18 @@ def number(name: str, default: float) -> float:
     raise ImproperlyConfigured(f"{name} must be a number greater than 0, not {written!r}.")
 
 
+def choice(name: str, default: str, *others: str) -> str:
+    written = os.environ.get(name, "").strip().lower() or default
+    if written not in (default, *others):
+        raise ImproperlyConfigured(f"{name} must be one of {', '.join([default, *others])}, not {written!r}.")
+    return written
+
+
+def days(name: str) -> float | None:
+    """None where it is unset. More than a century counts as one, so that dates stay in range."""
+    return min(number(name, 0), 36_500) if os.environ.get(name) else None
+
+
 def home() -> Path:
     """The data folder, made on first use and readable by its owner only."""
     if chosen := os.environ.get("FIRSTAPPLY_HOME"):

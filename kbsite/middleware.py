@@ -1,5 +1,9 @@
 from __future__ import annotations
 
+import logging
+import re
+import time
+import uuid
 from collections.abc import Callable
 
 from django.conf import settings
@@ -7,8 +11,11 @@ from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse
 from django.utils import translation
 
+from kbsite import logs
 from kbsite.error_pages import bad_request, error_response, is_api
 from kbsite.language import DJANGO_CODES, parse_language
+
+logger = logging.getLogger("kbsite.requests")
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -16,6 +23,42 @@ POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'none'"
 )
+
+
+def log_requests(get_response: Handler) -> Handler:
+    """Logs the route and not the address, which may hold a one-time link or a pasted error."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        given = request.headers.get("X-Request-ID", "")
+        name = given if re.fullmatch(r"[\w-]{1,64}", given, re.ASCII) else uuid.uuid4().hex
+        started, before = time.monotonic(), logs.request_id.set(name)
+        try:
+            response = get_response(request)
+            response["X-Request-ID"] = name
+            if logger.isEnabledFor(logging.INFO):
+                fields = {
+                    "method": request.method,
+                    "route": request.resolver_match and request.resolver_match.view_name,
+                    "status": response.status_code,
+                    "seconds": round(time.monotonic() - started, 3),
+                }
+                logger.info("Request answered", extra={"fields": fields})
+            return response
+        finally:
+            logs.request_id.reset(before)
+
+    return middleware
+
+
+def assume_tls_proxy(get_response: Handler) -> Handler:
+    """Only a request that the proxy calls plain is redirected, so a proxy that doesn't say can cause no loop."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if settings.SECURE_SSL_REDIRECT:
+            request.META.setdefault("HTTP_X_FORWARDED_PROTO", "https")
+        return get_response(request)
+
+    return middleware
 
 
 def content_security_policy(get_response: Handler) -> Handler:

@@ -34,6 +34,7 @@ INSTALLED_APPS = [
     "knowledge.transfer",
     "reviewer",
     "chatops",
+    "operations",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -46,6 +47,9 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "kbsite.health.answer_probes",
+    "operations.metrics.answer_scrapes",
+    "kbsite.middleware.log_requests",
+    "kbsite.middleware.assume_tls_proxy",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "kbsite.middleware.content_security_policy",
@@ -96,6 +100,10 @@ SESSION_COOKIE_NAME = "firstapply_session"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = _https
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if _https else None
 SECURE_HSTS_SECONDS = 31_536_000 if _https else 0
+SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = _https
+# Joining the browsers' HSTS preload list binds a whole domain for good, so it is for the domain's owner to choose.
+SILENCED_SYSTEM_CHECKS = ["security.W021"]
+METRICS_TOKEN = os.environ.get("FIRSTAPPLY_METRICS_TOKEN", "").strip()
 
 AUTH_USER_MODEL = "accounts.User"
 AUTH_PASSWORD_VALIDATORS = [
@@ -116,6 +124,7 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = int(
 DATA_UPLOAD_MAX_NUMBER_FILES = int(environment.number("FIRSTAPPLY_MAX_ARCHIVE_ENTRIES", 100_000))
 REVIEW_MEMORY_MB = int(environment.number("FIRSTAPPLY_MAX_MEMORY_MB", 2048))
 REVIEW_LEASE_SECONDS = environment.number("FIRSTAPPLY_LEASE_SECONDS", 20)
+RETENTION_DAYS = environment.days("FIRSTAPPLY_RETENTION_DAYS")
 
 # Celery. A review's row is the truth and its message only a nudge, so nothing here has to make messages reliable.
 
@@ -199,11 +208,19 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_FAVICON_HREF": f"{STATIC_URL}logo.svg",
 }
 
+_log_format = environment.choice("FIRSTAPPLY_LOG_FORMAT", "text", "json")
+_log_level = environment.choice("FIRSTAPPLY_LOG_LEVEL", "warning", "info", "error").upper()
+
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"text": {"()": "kbsite.logs.TextFormatter"}, "json": {"()": "kbsite.logs.JSONFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": _log_format, "level": _log_level}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "WARNING"}, "django.request": {"level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+        "kbsite": {"level": _log_level},
+        "reviewer": {"level": _log_level},
+    },
 }

@@ -23,6 +23,7 @@ urlpatterns = [
     path("transfer/", include("knowledge.transfer.urls")),
     path("reviews/", include("reviewer.urls")),
     path("chat/", include("chatops.urls")),
+    path("operations/", include("operations.urls")),
     path("api/v1/", include(api)),
 ]
 

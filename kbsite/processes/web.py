@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import socket
 from importlib import import_module
@@ -40,6 +41,8 @@ class WebServer(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, value)
 
     def load(self) -> WSGIHandler:
+        # gunicorn has just given its log a handler and a format of its own.
+        logging.getLogger("gunicorn.error").handlers = logging.getLogger().handlers[:]
         # Django would import the views during a process's first request, which may have a chat platform's deadline.
         import_module(settings.ROOT_URLCONF)
         return WSGIHandler()

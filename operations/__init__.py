@@ -1,0 +1,1 @@
+"""For whoever runs the server: its state, its metrics and its backups."""
