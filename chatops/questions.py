@@ -10,6 +10,7 @@ from knowledge.search.text.tokens import is_chinese
 from reviewer import limits
 from reviewer.engine import syntax
 from reviewer.intake import bundle_paste
+from reviewer.intake.budget import PARSED_ON_ARRIVAL
 from reviewer.intake.snippets import Kind, Snippet, find_snippets
 
 _COMMAND_WORD = re.compile(r"\A\s*(?:review|审查)[:：]?[^\S\n]+", re.IGNORECASE)
@@ -24,6 +25,8 @@ def configuration_in(text: str) -> str | None:
     if len(text) > limits.FILE_SIZE.value:
         return None if split_log(text) else text  # Intake will refuse it, and name the limit.
     text = _COMMAND_WORD.sub("", text)
+    if len(text) > PARSED_ON_ARRIVAL:
+        return text if _code(text[:PARSED_ON_ARRIVAL]) else None
     blocks = {form: len(_code(form)) for form in dict.fromkeys([text, _OPENING_TICKS.sub("\n```", text)])}
     text = max(blocks, key=blocks.__getitem__)
     if not blocks[text]:

@@ -21,11 +21,14 @@ __all__ = [
 # Both import on first use: reviewing a folder from the command line needs neither, nor zipfile and tarfile.
 
 
-def bundle_paste(text: str, complete: bool = False) -> Bundle:
-    """Terraform or Go code, alone or among prose and Markdown fences. Lines keep their numbers."""
+def bundle_paste(text: str, complete: bool = False, *, sort_later: bool = False) -> Bundle:
+    """Terraform or Go code, alone or among prose and Markdown fences. Lines keep their numbers.
+
+    With `sort_later`, a long paste is only checked, and comes back `unsorted`.
+    """
     from reviewer.intake.paste import read_paste
 
-    return read_paste(text, complete)
+    return read_paste(text, complete, sort_later)
 
 
 def bundle_files(files: Iterable[tuple[str, bytes]], complete: bool = False) -> Bundle:

@@ -6,9 +6,13 @@ from itertools import accumulate
 
 from reviewer import limits
 from reviewer.engine import syntax
+from reviewer.engine.source import SourceFile
 from reviewer.engine.text import Text
 from reviewer.intake.decoding import DecodingError, decode
 from reviewer.intake.errors import IntakeError
+
+PARSED_ON_ARRIVAL = 64 * 1024
+"""The characters of one upload that a web process may parse. The rest waits for a worker, with its time limit."""
 
 _NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in b"([{}])")
 _DEPTH_CHANGE = dict.fromkeys(b"([{", 1) | dict.fromkeys(b")]}", -1)
@@ -23,6 +27,12 @@ class Budget:
         self._max_file = limits.FILE_SIZE.value
         self._bytes_left = limits.UPLOAD_SIZE.value
         self._files_left = limits.FILE_COUNT.value
+        self._parsing_left = PARSED_ON_ARRIVAL
+
+    def check_nesting(self, path: str, data: bytes) -> None:
+        """Once the allowance for parsing is spent, deep nesting is left to the review, which names the limit too."""
+        if self._parsing_left > 0:
+            self._parsing_left -= check_nesting(path, data, self._parsing_left)
 
     def spend(self, path: str, size: int) -> None:
         self._bytes_left -= size
@@ -44,20 +54,26 @@ class Budget:
             raise past_limit(message, limits.FILE_COUNT)
 
 
-def check_nesting(path: str, data: bytes) -> None:
-    """Counting brackets is quick but also counts those in strings, so the parser confirms a suspect."""
+def check_nesting(path: str, data: bytes, most: int | None = None) -> int:
+    """Counting brackets is quick but also counts those in strings, so the parser confirms a suspect.
+
+    It reads no more than `most` characters of one, and their number is returned.
+    """
     brackets, limit = data.translate(None, _NOT_BRACKETS), limits.NESTING.value
     if (
         path.endswith(".go")
         or len(brackets) <= limit
         or max(accumulate(map(_DEPTH_CHANGE.__getitem__, brackets))) <= limit
     ):
-        return
+        return 0
+    text = ""
     try:
-        syntax.parse(decode(path, data))
+        text = decode(path, data).text[:most]
+        syntax.parse(SourceFile(path, text))
     except syntax.NestingError as error:
         line = error.span.file.position(error.span.start)[0]
         place = Text("{path}, line {line}:", "{path} 第 {line} 行：").format(path=path, line=line)
         raise IntakeError(place.then(error.message), too_large=True) from None
     except (syntax.ParseError, DecodingError):
-        return  # The review reports these, and goes on with the other files.
+        pass  # The review reports these, and goes on with the other files.
+    return len(text)

@@ -25,6 +25,8 @@ class Bundle:
     context_only: set[str] = field(default_factory=set)
     var_files: list[str] = field(default_factory=list)
     """Paths among `files`."""
+    unsorted: bool = False
+    """The one file is a paste in which the code has yet to be found."""
     has_code: bool = True
     """False for a paste of only prose, YAML or a log, which `unchecked` then explains. Need not be stored."""
 

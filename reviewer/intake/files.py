@@ -10,7 +10,7 @@ from reviewer.engine.findings import Unchecked
 from reviewer.engine.text import Text
 from reviewer.intake import archives, paths, terragrunt
 from reviewer.intake.archives import Member
-from reviewer.intake.budget import Budget, check_nesting
+from reviewer.intake.budget import Budget
 from reviewer.intake.bundle import Bundle
 from reviewer.intake.configuration import read_configuration
 from reviewer.intake.decoding import DecodingError, decode
@@ -119,7 +119,7 @@ class _Collector:
 
     def _keep(self, path: str, data: bytes) -> None:
         if paths.is_source(path):
-            check_nesting(path, data)
+            self._budget.check_nesting(path, data)
         if self.bundle.files.setdefault(path, data) != data:
             message = Text(
                 "Two different files are both named {path}. Upload their folders, or an archive, to keep them apart.",

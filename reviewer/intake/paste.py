@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from itertools import islice
 
 from reviewer.engine import syntax
@@ -11,7 +12,7 @@ from reviewer.engine.source import SourceFile
 from reviewer.engine.syntax.tree import Document
 from reviewer.engine.text import Text
 from reviewer.intake import paste_notes, paths
-from reviewer.intake.budget import Budget, check_nesting
+from reviewer.intake.budget import PARSED_ON_ARRIVAL, Budget
 from reviewer.intake.bundle import Bundle
 from reviewer.intake.decoding import with_line_feeds
 from reviewer.intake.errors import IntakeError
@@ -27,7 +28,7 @@ _ELISION = re.compile(r"^([ \t]*+)((?:\.{3,}+|…++|\[\.\.\.\]|<snip>)[ \t\r]*+)
 _QUOTED_REPLY = re.compile(r"^>(?!>{6})", re.MULTILINE)
 
 
-def read_paste(text: str, complete: bool) -> Bundle:
+def read_paste(text: str, complete: bool, sort_later: bool) -> Bundle:
     Budget().spend(MAIN, len(text))
     text = with_line_feeds(re.sub("[\0\ud800-\udfff]", "\ufffd", text).lstrip("\ufeff"))
     if not text.strip():
@@ -38,6 +39,8 @@ def read_paste(text: str, complete: bool) -> Bundle:
         raise IntakeError(paste_notes.STATE)
     if _GO_FILE.match(text) and "\n```" not in text:
         return _bundled({MAIN_GO: text}, complete, [])
+    if sort_later and len(text) > PARSED_ON_ARRIVAL:
+        return replace(_bundled({MAIN: text}, complete, []), unsorted=True)
     if document := _parsed(text):
         snippets = parsed_snippets(document)
         if snippets and all(snippet.kind is Kind.BLOCK for snippet in snippets):
@@ -151,5 +154,5 @@ def _bundled(files: dict[str, str], complete: bool, notes: list[Unchecked]) -> B
     for path, text in files.items():
         data = bundle.files[path] = text.encode()
         budget.spend(path, len(data))
-        check_nesting(path, data)
+        budget.check_nesting(path, data)
     return bundle
