@@ -21,6 +21,7 @@ For a team:
   token USER       print a new API token
   import PATH...   import articles
   export DIR       export articles
+  export_rules DIR export the team's rules, for review --rules
   backup FILE      write all the data to one file
   restore FILE     read it back, into SQLite or PostgreSQL
 

@@ -33,6 +33,7 @@ INSTALLED_APPS = [
     "knowledge.search",
     "knowledge.transfer",
     "reviewer",
+    "reviewer.team_rules",
     "chatops",
     "operations",
     "django.contrib.auth",

@@ -22,6 +22,7 @@ urlpatterns = [
     path("search/", include("knowledge.search.urls")),
     path("transfer/", include("knowledge.transfer.urls")),
     path("reviews/", include("reviewer.urls")),
+    path("rules/", include("reviewer.team_rules.urls")),
     path("chat/", include("chatops.urls")),
     path("operations/", include("operations.urls")),
     path("api/v1/", include(api)),

@@ -10,7 +10,17 @@ from typing import Literal
 
 from reviewer.engine.schema.table import ELIDED, SELF, Entry, entry_of, provider_of, table_of
 
-__all__ = ["Computed", "Shape", "computed", "has_path", "has_provider", "has_type", "provider_of", "type_names"]
+__all__ = [
+    "Computed",
+    "Shape",
+    "computed",
+    "has_path",
+    "has_provider",
+    "has_type",
+    "member_names",
+    "provider_of",
+    "type_names",
+]
 
 Shape = Literal["primitive", "collection", "object", "dynamic"]
 
@@ -60,6 +70,13 @@ def has_path(type_name: str, path: tuple[str, ...], data: bool = False) -> bool:
     """Whether the type has this argument, attribute or block. Whatever lies below the tables' depth passes."""
     entry = entry_of(type_name, data)
     return entry is not None and _follow(entry, path) is not None
+
+
+def member_names(type_name: str, path: tuple[str, ...], data: bool = False) -> list[str]:
+    """The arguments, attributes and blocks of a type, or of a block in it. Empty where the tables don't list them."""
+    entry = entry_of(type_name, data)
+    found = entry and _follow(entry, path)
+    return [name for name in found if name not in (SELF, ELIDED)] if isinstance(found, dict) else []
 
 
 def type_names(provider: str, data: bool = False) -> list[str]:

@@ -1,0 +1,5 @@
+from django.apps import AppConfig
+
+
+class TeamRulesConfig(AppConfig):
+    name = "reviewer.team_rules"

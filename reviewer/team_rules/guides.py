@@ -1,0 +1,109 @@
+"""What the guided form asks for each kind of row. docs/team-rules.md has the keys that it leaves out."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from django.utils.translation import gettext_lazy as _
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    key: str
+    label: StrOrPromise
+    sample: str
+    hint: StrOrPromise = ""
+    of: str = ""
+    """For a bare argument: the key that names its type."""
+    required: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Guide:
+    label: StrOrPromise
+    explanation: StrOrPromise
+    questions: tuple[Question, ...]
+    subject: str
+    """The key that names the type which the conditions are about."""
+    conditions: StrOrPromise
+
+
+PATTERNS = {
+    "inline": _("The owner sets an argument, and the rival writes to it too"),
+    "reverted": _("The owner resets the argument, even if it does not set it"),
+    "scaled": _("The owner sets a number, and the rival scales it"),
+    "exclusive": _("The owner holds a whole list, and the rival adds to it"),
+    "single": _("Two resources of the owner's type write to one object"),
+}
+TESTS = {
+    "is": _("is"),
+    "is_not": _("is not"),
+    "contains": _("contains"),
+    "starts_with": _("starts with"),
+    "ends_with": _("ends with"),
+    "set": _("is set"),
+    "unset": _("is not set"),
+    "read_from": _("is read from"),
+}
+
+_NAMES_OBJECT = _("The type, and its argument that names the object which the two have in common.")
+
+GUIDES = {
+    "check": Guide(
+        _("Arguments"),
+        _("A resource must not have certain arguments."),
+        (Question("resource", _("Type of resource"), "aws_db_instance"),),
+        "resource",
+        _("Report it when all of these hold"),
+    ),
+    "flow": Guide(
+        _("Flow"),
+        _("An attribute must not feed an argument, directly or through locals and modules."),
+        (
+            Question("from", _("This attribute"), "aws_instance.public_ip", _("The type alone means any attribute.")),
+            Question("into", _("Must not feed this argument"), "aws_route53_record.records"),
+        ),
+        "into",
+        _("Only when, on the resource that is fed"),
+    ),
+    "ordering": Guide(
+        _("Ordering"),
+        _("A resource uses an object, and must wait for the step that makes the object usable."),
+        (
+            Question("resource", _("This resource"), "aws_cloudtrail.s3_bucket_name", _NAMES_OBJECT),
+            Question("waits_for", _("Must wait for"), "aws_s3_bucket_policy.bucket", _NAMES_OBJECT),
+        ),
+        "resource",
+        _("Only when, on the resource that waits"),
+    ),
+    "naming": Guide(
+        _("Spelled name"),
+        _("An argument spells the name of another resource, so Terraform does not wait for that resource."),
+        (
+            Question("argument", _("This argument"), "aws_lambda_permission.function_name"),
+            Question(
+                "names",
+                _("Names a resource by"),
+                "aws_lambda_function.function_name",
+                _("The type, and the argument that holds its name."),
+            ),
+        ),
+        "argument",
+        _("Only when, on the resource that spells the name"),
+    ),
+    "ownership": Guide(
+        _("Two owners"),
+        _("Two resources write one setting, so each apply undoes the other's work."),
+        (
+            Question("owner", _("Owning resource"), "aws_elb", _("Add an argument if it only names the object.")),
+            Question("setting", _("The owner's argument"), "instances", of="owner", required=False),
+            Question("rival", _("Rival"), "aws_elb_attachment.elb", _NAMES_OBJECT, required=False),
+        ),
+        "owner",
+        _("Only when, on the owner"),
+    ),
+}
