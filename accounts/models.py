@@ -1,12 +1,13 @@
 from __future__ import annotations
 
+import contextlib
 import hashlib
 import secrets
 from datetime import datetime, timedelta
 from typing import Any, ClassVar
 
 from django.contrib.auth import models as auth
-from django.db import models
+from django.db import OperationalError, models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -62,6 +63,40 @@ def digest(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
+class Identity(models.Model):
+    """A member's account at the single sign-on provider. The subject never changes; an address may."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="identities")
+    issuer = models.CharField(max_length=255)
+    subject = models.CharField(max_length=255)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["issuer", "subject"], name="one_member_per_identity")]
+
+    def __str__(self) -> str:
+        return self.subject
+
+
+class InvitationQuerySet(models.QuerySet["Invitation"]):
+    def open(self) -> InvitationQuerySet:
+        return self.filter(expires_at__gt=timezone.now())
+
+
+class Invitation(models.Model):
+    """A link that makes one member. The row is deleted when the link is used."""
+
+    email = models.EmailField(_("e-mail address"), blank=True)
+    role = models.CharField(_("role"), max_length=10, choices=Role, default=Role.READER)
+    digest = models.CharField(max_length=64, unique=True)
+    invited_by = models.ForeignKey(User, models.CASCADE, related_name="invitations")
+    expires_at = models.DateTimeField()
+
+    objects = InvitationQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.email or f"#{self.pk}"
+
+
 class Token(models.Model):
     """An API token. The secret is shown once, and only its digest is kept."""
 
@@ -99,4 +134,46 @@ class Token(models.Model):
         """Exact to the minute, so that a busy token doesn't turn every read into a write."""
         now = timezone.now()
         if self.last_used_at is None or now - self.last_used_at > timedelta(minutes=1):
-            Token.objects.filter(pk=self.pk).update(last_used_at=now)
+            with contextlib.suppress(OperationalError):  # With a full disk, reading still works.
+                Token.objects.filter(pk=self.pk).update(last_used_at=now)
+
+
+class Action(models.TextChoices):
+    """The part before the dot is the kind of thing that changed."""
+
+    ARTICLE_CREATED = "article.created", _("Created an article")
+    ARTICLE_CHANGED = "article.changed", _("Changed an article")
+    RULE_CREATED = "rule.created", _("Created a rule")
+    RULE_CHANGED = "rule.changed", _("Changed a rule")
+    RULE_ENABLED = "rule.enabled", _("Enabled a rule")
+    RULE_DISABLED = "rule.disabled", _("Disabled a rule")
+    RULE_DELETED = "rule.deleted", _("Deleted a rule")
+    INVITED = "member.invited", _("Invited someone")
+    UNINVITED = "member.uninvited", _("Withdrew an invitation")
+    JOINED = "member.joined", _("Added a member")
+    ROLE_CHANGED = "member.role", _("Changed a role")
+    DEACTIVATED = "member.deactivated", _("Deactivated a member")
+    REACTIVATED = "member.reactivated", _("Reactivated a member")
+    EMAIL_CHANGED = "member.email", _("Changed an e-mail address")
+    RESET_LINK = "member.reset-link", _("Made a password link")
+    PASSWORD_CHANGED = "member.password", _("Changed a password")
+    SSO_CONNECTED = "member.sso", _("Connected single sign-on")
+    TOKEN_CREATED = "token.created", _("Created a token")
+    TOKEN_REVOKED = "token.revoked", _("Revoked a token")
+
+
+class AuditEntry(models.Model):
+    """It holds names and no keys, so it outlives what it speaks of. `accounts.audit` writes it."""
+
+    at = models.DateTimeField(default=timezone.now)
+    actor = models.CharField(max_length=150, blank=True, db_index=True)
+    action = models.CharField(max_length=30, choices=Action)
+    subject = models.CharField(max_length=300)
+    detail = models.CharField(max_length=300, blank=True)
+    url = models.CharField(max_length=500, blank=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"{self.action} {self.subject}"

@@ -25,7 +25,7 @@ from knowledge.search.hits import Hit
 from knowledge.search.logs import split_log
 from reviewer import services
 from reviewer.engine.text import Text
-from reviewer.models import Review, Status
+from reviewer.models import Review, Sharing, Status
 from reviewer.reports import Context
 from reviewer.reports.wording import SEVERITIES, headline, location
 
@@ -46,7 +46,15 @@ NOT_CHECKED = Text("Parts that were not checked: {count}.", "有 {count} 处未�
 OPEN_REVIEW = Text("Open the review", "查看审查结果")
 
 
-def ask(text: str, owner: User, language: Language, *, deadline: float = 0, idempotency_key: str = "") -> Answer:
+def ask(
+    text: str,
+    owner: User,
+    language: Language,
+    *,
+    deadline: float = 0,
+    idempotency_key: str = "",
+    sharing: Sharing = Sharing.PRIVATE,
+) -> Answer:
     """Reviews code, and searches for anything else. Raises what `submit_paste` and `wait_for` raise.
 
     It waits for a review until `deadline`, by `time.monotonic`.
@@ -55,7 +63,7 @@ def ask(text: str, owner: User, language: Language, *, deadline: float = 0, idem
         return notice(HELP, language)
     if (configuration := configuration_in(text)) is None:
         return _answer_from_articles(text, language)
-    review = services.submit_paste(owner, configuration, idempotency_key=idempotency_key)
+    review = services.submit_paste(owner, configuration, idempotency_key=idempotency_key, sharing=sharing)
     return answer_from_review(services.wait_for(review, deadline - time.monotonic()), language)
 
 

@@ -17,6 +17,7 @@ from chatops.platform import Json, Message, NotAuthenticError, Platform
 from chatops.questions import language_of
 from reviewer.intake import IntakeError
 from reviewer.jobs.nudge import nudge
+from reviewer.models import Sharing
 
 
 def respond(platform: Platform, message: Message, arrived: float) -> Json:
@@ -48,7 +49,9 @@ def respond(platform: Platform, message: Message, arrived: float) -> Json:
 def _answer(platform: Platform, message: Message, key: str, deadline: float) -> Answer:
     language = language_of(message.text, message.language or settings.CHAT_LANGUAGE)
     try:
-        return asking.ask(message.text, _account(platform), language, deadline=deadline, idempotency_key=key)
+        return asking.ask(
+            message.text, _account(platform), language, deadline=deadline, idempotency_key=key, sharing=Sharing.LINK
+        )
     except IntakeError as error:
         return asking.notice(error.message, language)
 

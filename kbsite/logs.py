@@ -7,6 +7,8 @@ import logging
 from contextvars import ContextVar
 from datetime import UTC, datetime
 
+from reviewer.secrets import mask
+
 request_id: ContextVar[str] = ContextVar("request_id", default="")
 
 
@@ -18,6 +20,9 @@ def _fields(record: logging.LogRecord) -> dict[str, object]:
 class TextFormatter(logging.Formatter):
     def __init__(self) -> None:
         super().__init__("{asctime} {levelname} {name}: {message}", style="{")
+
+    def format(self, record: logging.LogRecord) -> str:
+        return mask(super().format(record))
 
     def formatMessage(self, record: logging.LogRecord) -> str:
         pairs = (f"{name}={json.dumps(value, default=str)}" for name, value in _fields(record).items())
@@ -35,4 +40,5 @@ class JSONFormatter(logging.Formatter):
         }
         if record.exc_info:
             entry["traceback"] = self.formatException(record.exc_info)
+        entry = {name: mask(value) if isinstance(value, str) else value for name, value in entry.items()}
         return json.dumps(entry, default=str)

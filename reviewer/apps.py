@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_delete
 
 
 class ReviewerConfig(AppConfig):
@@ -6,6 +7,11 @@ class ReviewerConfig(AppConfig):
 
     def ready(self) -> None:
         from knowledge import code_checks
+        from knowledge.search import misses
         from reviewer.article_check import check_code
+        from reviewer.secrets import mask
+        from reviewer.triage import projects
 
         code_checks.register(check_code)
+        post_delete.connect(projects.review_deleted, sender="reviewer.Review")
+        misses.maskers.append(mask)

@@ -28,14 +28,27 @@ class Status(models.TextChoices):
     FAILED = "failed", _("Failed")
 
 
+class Sharing(models.TextChoices):
+    PRIVATE = "private", _("Private")
+    LINK = "link", _("Members with the link")
+    TEAM = "team", _("The whole team")
+
+
 class ReviewQuerySet(models.QuerySet["Review"]):
     def visible_to(self, user: User) -> ReviewQuerySet:
-        """Uploads hold secrets, so a review is private to its submitter and the admins."""
+        """Those that the user may open. Some are only for people who have the link, so lists use `listed_for`."""
+        return self.all() if user.is_admin else self.filter(models.Q(owner=user) | ~models.Q(sharing=Sharing.PRIVATE))
+
+    def listed_for(self, user: User) -> ReviewQuerySet:
+        return self.all() if user.is_admin else self.filter(models.Q(owner=user) | models.Q(sharing=Sharing.TEAM))
+
+    def managed_by(self, user: User) -> ReviewQuerySet:
+        """Those that the user may share or delete."""
         return self.all() if user.is_admin else self.filter(owner=user)
 
     def brief(self) -> ReviewQuerySet:
         """Without the fields that grow with the upload."""
-        return self.defer("paste", "layout", "unchecked")
+        return self.defer("paste", "layout", "secrets", "unchecked")
 
 
 class Project(models.Model):
@@ -66,6 +79,8 @@ class Review(models.Model):
     complete = models.BooleanField(default=False)
     size = models.PositiveIntegerField(help_text="Bytes of source.")
     layout = models.JSONField(default=dict, help_text="What intake learned besides the files' contents.")
+    secrets = models.JSONField(null=True, blank=True, help_text="What to mask; found when the source is first shown.")
+    sharing = models.CharField(max_length=10, choices=Sharing, default=Sharing.PRIVATE)
     idempotency_key = models.CharField(max_length=255, blank=True)
     request_digest = models.CharField(max_length=64, blank=True)
 
@@ -104,6 +119,10 @@ class Review(models.Model):
     @property
     def finished(self) -> bool:
         return self.status in (Status.DONE, Status.FAILED)
+
+    @property
+    def project_name(self) -> str | None:
+        return (self.project and self.project.name) or None
 
     @property
     def failure_reason(self) -> str | None:

@@ -6,9 +6,10 @@ import hashlib
 import posixpath
 import re
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import timedelta
-from typing import Any
+from typing import Any, NamedTuple
+from uuid import UUID
 
 from django.db import IntegrityError, transaction
 from django.db.models.functions import Now
@@ -16,7 +17,6 @@ from django.db.models.functions import Now
 from accounts.models import User
 from kbsite.language import Language
 from kbsite.links import absolute_url
-from knowledge.links import article_links
 from knowledge.search import find
 from knowledge.search.hits import Hit
 from reviewer import storage
@@ -24,11 +24,15 @@ from reviewer.engine.findings import Report, Severity
 from reviewer.engine.text import Text
 from reviewer.intake import Bundle, bundle_files, bundle_paste
 from reviewer.jobs.nudge import nudge
-from reviewer.models import Review, Status, Worker
+from reviewer.models import Review, Sharing, Status, Worker
 from reviewer.reports import Context, Format
 from reviewer.reports.json_report import report_data
+from reviewer.secrets import mask
+from reviewer.team_rules.live import rule_article_links
+from reviewer.triage import fixing, logs, projects, standing
 
 WORKER_START_UP = timedelta(seconds=2)
+TITLE_CONTEXT = 20_000
 FIRST_BLOCK = re.compile(r'\b(?:resource|data|module)[ \t]{1,9}"([\w-]{1,90})"(?:[ \t]{1,9}"([\w-]{1,90})")?')
 
 
@@ -36,13 +40,37 @@ class KeyReusedError(Exception):
     """An idempotency key came again with another upload."""
 
 
-def submit_paste(owner: User, text: str, *, complete: bool = False, idempotency_key: str = "") -> Review:
+class Filing(NamedTuple):
+    """What may come with a submission."""
+
+    project: str = ""
+    follows: Review | None = None
+    """An earlier version of the same code, whose project this one joins."""
+    log: str = ""
+
+
+UNFILED = Filing()
+
+
+def submit_paste(
+    owner: User,
+    text: str,
+    *,
+    complete: bool = False,
+    idempotency_key: str = "",
+    sharing: Sharing = Sharing.PRIVATE,
+    filing: Filing = UNFILED,
+) -> Review:
     """Stores and queues a review. Raises IntakeError for input that is refused."""
-    bundle = bundle_paste(text, complete=complete)
+    bundle = bundle_paste(text, complete=complete, sort_later=True)
     block = FIRST_BLOCK.search(text)
-    title = ".".join(filter(None, block.groups())) if block else text.strip().partition("\n")[0][:60].strip()
+    title = ".".join(filter(None, block.groups())) if block else _first_line(text)
     return _submit(
-        Review(owner=owner, title=title, paste=storage.storable(text), idempotency_key=idempotency_key), bundle
+        Review(
+            owner=owner, title=title, paste=storage.storable(text), sharing=sharing, idempotency_key=idempotency_key
+        ),
+        bundle,
+        filing,
     )
 
 
@@ -53,12 +81,20 @@ def submit_files(
     complete: bool = False,
     idempotency_key: str = "",
     context: Mapping[str, Sequence[str]] | None = None,
+    filing: Filing = UNFILED,
 ) -> Review:
     """Like `submit_paste`, for (path, content) pairs, which may be archives."""
     bundle = bundle_files(files, complete=complete)
     bundle.add_context(**(context or {}))
     title = files[0][0] if len(files) == 1 else _name_for(list(bundle.files))
-    return _submit(Review(owner=owner, title=title, idempotency_key=idempotency_key), bundle)
+    return _submit(Review(owner=owner, title=title, idempotency_key=idempotency_key), bundle, filing)
+
+
+def submit_patched(review: Review, owner: User, *, unsafe: bool, only: Collection[str] = ()) -> Review:
+    """Reviews the same upload again with its fixes applied. Raises what `fixing.patch_for` raises."""
+    bundle = fixing.patched_bundle(review, fixing.patch_for(review, owner, unsafe=unsafe, only=only))
+    paste = next(iter(bundle.files.values())).decode() if review.paste and len(bundle.files) == 1 else ""
+    return _submit(Review(owner=owner, title=review.title, paste=paste), bundle, Filing(follows=review))
 
 
 def wait_for(review: Review, seconds: float) -> Review:
@@ -81,7 +117,7 @@ def lacks_worker(review: Review) -> bool:
 
 def articles_for(rule_ids: Iterable[str], language: Language) -> dict[str, dict[str, str]]:
     """`slug`, `title` and absolute `url` of each rule's article."""
-    links = article_links(set(rule_ids), language)
+    links = rule_article_links(set(rule_ids), language)
     return {rule: link | {"url": absolute_url(link["url"])} for rule, link in links.items()}
 
 
@@ -96,20 +132,25 @@ def nearest_articles(review: Review, report: Report, language: Language) -> list
     return find.search(text, language=language, limit=3).hits
 
 
-def render_report(review: Review, output: Format, language: Language) -> str:
+def render_report(review: Review, output: Format, language: Language, viewer: User | None = None) -> str:
     """A finished review in one of the command line's formats."""
-    data = report_of(review, language)
+    data = report_of(review, language, viewer)
     sources = storage.load_sources(review, {p["file"] for f in data["findings"] for p in (f, *f["related"])})
     return output.render(
         data, Context(language, lambda file, line: sources[file].line(line) if file in sources else "")
     )
 
 
-def report_of(review: Review, language: Language) -> dict[str, Any]:
-    """The report as the command line prints it, with the review's own `id`, `url`, `status`, `error` and `nearest`."""
+def report_of(
+    review: Review, language: Language, viewer: User | None = None, against: UUID | None = None
+) -> dict[str, Any]:
+    """The report as the command line prints it, with the review's own `id`, `url`, `status`, `error` and `nearest`.
+
+    For a `viewer` it also has the marks, the comparison and the log. `standing_of` says what `against` is.
+    """
     report = storage.load_report(review)
     articles = articles_for((finding.rule for finding in report.findings), language)
-    return {
+    data = {
         "id": str(review.pk),
         "url": absolute_url(review.get_absolute_url()),
         **report_data(report, language, articles.get),
@@ -120,14 +161,25 @@ def report_of(review: Review, language: Language) -> dict[str, Any]:
             for hit in nearest_articles(review, report, language)
         ],
     }
+    if viewer is None:
+        return data
+    log = logs.traced_log(review, report.findings, language)
+    data |= {"project": review.project_name, "log": log and logs.traced_data(log, language)}
+    return standing.with_standing(data, standing.standing_of(review, report.findings, viewer, against), language)
 
 
-def _submit(review: Review, bundle: Bundle) -> Review:
+def _submit(review: Review, bundle: Bundle, filing: Filing) -> Review:
+    errors = logs.errors_in(filing.log) if filing.log.strip() else []
+    if not errors and bundle.has_code:
+        errors = logs.errors_beside_code(review.paste)
     review.title = storage.storable(review.title[:200])
-    review.request_digest = _digest(bundle) if review.idempotency_key else ""
+    review.request_digest = _digest(bundle, filing) if review.idempotency_key else ""
     try:
         with transaction.atomic():
+            review.project = projects.for_new_review(review, bundle.complete, filing.project, filing.follows)
             storage.save_bundle(review, bundle)
+            if errors:
+                logs.attach(review, errors)
     except IntegrityError:
         if not review.idempotency_key:
             raise
@@ -139,10 +191,15 @@ def _submit(review: Review, bundle: Bundle) -> Review:
     return review
 
 
-def _digest(bundle: Bundle) -> str:
+def _digest(bundle: Bundle, filing: Filing) -> str:
     contents = sorted((path, hashlib.sha256(content).digest()) for path, content in bundle.files.items())
     layout = [storage.storable(getattr(bundle, name)) for name in storage.LAYOUT]
-    return hashlib.sha256(ascii((bundle.complete, contents, layout)).encode()).hexdigest()
+    return hashlib.sha256(ascii((bundle.complete, contents, layout, filing.project, filing.log)).encode()).hexdigest()
+
+
+def _first_line(text: str) -> str:
+    """Masked before it is cut, since half a token is not recognised."""
+    return mask(text.strip()[:TITLE_CONTEXT]).partition("\n")[0][:60].strip()
 
 
 def _name_for(paths: list[str]) -> str:

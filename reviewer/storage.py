@@ -15,10 +15,11 @@ from reviewer.engine.source import SourceFile
 from reviewer.engine.text import Text
 from reviewer.intake import Bundle
 from reviewer.models import Review, ReviewFile, StoredFinding
+from reviewer.secrets import Secrets
 
 # Messages quote users' text, and PostgreSQL takes neither NUL nor half a surrogate pair.
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-LAYOUT = ("partial_folders", "other_paths", "unchecked", "context_only", "var_files")
+LAYOUT = ("partial_folders", "other_paths", "unchecked", "context_only", "var_files", "unsorted")
 
 
 def storable(value: Any) -> Any:
@@ -36,12 +37,27 @@ def storable(value: Any) -> Any:
 
 def save_bundle(review: Review, bundle: Bundle) -> None:
     """Saves a new review together with its files."""
+    _describe(review, bundle)
+    review.save()
+    _save_files(review, bundle)
+
+
+def replace_bundle(review: Review, bundle: Bundle) -> None:
+    _describe(review, bundle)
+    review.save(update_fields=["complete", "has_code", "size", "file_count", "layout"])
+    review.files.all().delete()
+    _save_files(review, bundle)
+
+
+def _describe(review: Review, bundle: Bundle) -> None:
     review.complete = bundle.complete
     review.has_code = bundle.has_code
     review.size = sum(map(len, bundle.files.values()))
     review.file_count = len(bundle.files)
     review.layout = {name: storable(getattr(bundle, name)) for name in LAYOUT}
-    review.save()
+
+
+def _save_files(review: Review, bundle: Bundle) -> None:
     files = (ReviewFile(review=review, path=storable(path), content=content) for path, content in bundle.files.items())
     ReviewFile.objects.bulk_create(files, batch_size=200)
 
@@ -55,13 +71,27 @@ def load_bundle(review: Review) -> Bundle:
         unchecked=_unchecked(review.layout["unchecked"]),
         context_only=set(review.layout["context_only"]),
         var_files=review.layout["var_files"],
+        unsorted=review.layout.get("unsorted", False),
     )
 
 
 def load_sources(review: Review, paths: Iterable[str]) -> dict[str, SourceFile]:
-    """Some of the files, decoded as the reviewer decoded them. One that isn't text is left out."""
+    """Some of the files, decoded as the reviewer decoded them and then masked. One that isn't text is left out."""
     files = {file.path: bytes(file.content) for file in review.files.filter(path__in=list(paths))}
-    return Bundle(files=files).open().files
+    if not files:
+        return {}
+    secrets = secrets_of(review)
+    return {path: secrets.source(file) for path, file in Bundle(files=files).open().files.items()}
+
+
+def secrets_of(review: Review) -> Secrets:
+    """Finding them takes every file, so it is done once."""
+    if review.secrets is None:
+        texts = [review.paste, *(file.text for file in load_bundle(review).open().files.values())]
+        found = Secrets.in_texts(texts)
+        review.secrets = [storable(sorted(found.variables)), storable(sorted(found.values))]
+        Review.objects.filter(pk=review.pk).update(secrets=review.secrets)
+    return Secrets(*review.secrets)
 
 
 def save_report(review: Review, report: Report) -> None:

@@ -7,9 +7,9 @@ from typing import Any
 from celery import shared_task, signals
 from celery.worker import state
 
-from reviewer import limits
+from reviewer import limits, retention
 from reviewer.jobs import runner
-from reviewer.jobs.heartbeat import Heartbeat
+from reviewer.jobs.heartbeat import Heartbeat, beaten
 from reviewer.jobs.nudge import TASK_NAME
 
 # The pipeline keeps its own time limit. These two stop a review that never gets to check it.
@@ -37,7 +37,12 @@ def _start_heartbeat(sender: Any, **signal: Any) -> None:
     signals.worker_shutdown.connect(lambda **signal: heartbeat.stop(), weak=False)
 
 
+def _apply_retention(**signal: Any) -> None:
+    retention.delete_expired()
+
+
 shared_task(review_next, name=TASK_NAME, bind=True, soft_time_limit=SOFT_LIMIT, time_limit=HARD_LIMIT)
 signals.worker_init.connect(_warm_up)
 signals.worker_process_init.connect(_cap_memory)
 signals.worker_ready.connect(_start_heartbeat)
+beaten.connect(_apply_retention)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import re
+from collections.abc import Callable
 
 from django.db.models import F
 from django.utils import timezone
@@ -15,15 +16,20 @@ from knowledge.search.text.folding import fold
 
 KEPT = 1_000
 
+maskers: list[Callable[[str], str]] = []
+"""Each turns the secrets that it knows into asterisks. `reviewer` adds its own when it starts."""
+
 _SECRET = re.compile(
     r"""(?i:(?:password|passwd|secret|token|key)"?\ ?[=:]\ ?|bearer\ )\S+|(?<=://)[^\s/@]+(?=@)
-    |(?=[A-Za-z_+/=-]*\d)[A-Za-z0-9_+/=-]{20,}""",
+    |(?=[A-Za-z_+/=-]*\d)[A-Za-z0-9_+/=-]{20,}|\*{4,}""",
     re.VERBOSE,
 )
 
 
 def headline(query: str) -> str:
     """The line that says what a search was about. A paste may hold secrets, so the rest is not kept."""
+    for mask in maskers:
+        query = mask(query)
     if errors := split_log(query):
         line = next((error for error in errors if error.severity == "error"), errors[0]).text.partition("\n")[0]
     else:

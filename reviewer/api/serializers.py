@@ -12,7 +12,7 @@ from rest_framework import serializers
 
 from kbsite.links import absolute_url
 from reviewer.engine.findings import Severity
-from reviewer.models import Review, Status
+from reviewer.models import Review, Sharing, Status
 from reviewer.reports import FORMATS
 
 MAX_WAIT_SECONDS = 120
@@ -70,6 +70,10 @@ class SubmissionSerializer(serializers.Serializer[Any]):
     text = SourceField(required=False, help_text="A paste: HCL, JSON or Go, with or without prose around it.")
     files: serializers.Field[Any, Any, Any, Any] = FileSerializer(many=True, required=False)
     complete = serializers.BooleanField(default=False, help_text="Nothing of the configuration is left out.")
+    project = serializers.CharField(
+        max_length=200, default="", allow_blank=True, help_text="Your reviews of one project are compared."
+    )
+    log = SourceField(required=False, help_text="The output of a failed run of this configuration.")
 
     def get_fields(self) -> dict[str, serializers.Field[Any, Any, Any, Any]]:
         # Declared here because a class attribute would hide Field.context.
@@ -100,6 +104,9 @@ class WaitSerializer(serializers.Serializer[Any]):
 
 
 class ReportQuerySerializer(WaitSerializer):
+    against = serializers.UUIDField(
+        required=False, help_text="The earlier review to compare with; by default the last."
+    )
     format = serializers.ChoiceField(
         list(FORMATS), required=False, help_text="Download a finished review in one of the command line's formats."
     )
@@ -112,11 +119,18 @@ class SummarySerializer(serializers.Serializer[Any]):
     info = serializers.IntegerField(source="info_count")
 
 
+class SharingSerializer(serializers.Serializer[Any]):
+    sharing = serializers.ChoiceField(Sharing.values, required=False)
+    project = serializers.CharField(max_length=200, required=False, allow_blank=True)
+
+
 class ReviewSerializer(serializers.Serializer[Review]):
     id = serializers.UUIDField()
     url = serializers.SerializerMethodField()
     title = serializers.CharField()
+    project = serializers.CharField(source="project_name", allow_null=True)
     created_at = serializers.DateTimeField()
+    sharing = serializers.ChoiceField(Sharing.values)
     status = serializers.ChoiceField(STATUSES)
     summary = SummarySerializer(source="*")
     error = serializers.CharField(source="failure_reason", allow_null=True)

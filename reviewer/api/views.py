@@ -1,13 +1,14 @@
 from __future__ import annotations
 
 from typing import Any
+from uuid import UUID
 
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
 from rest_framework import generics, mixins, status, viewsets
-from rest_framework.exceptions import APIException
+from rest_framework.exceptions import APIException, NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.reverse import reverse
@@ -24,6 +25,7 @@ from reviewer.api.serializers import (
     ReportQuerySerializer,
     ReviewSerializer,
     RuleSerializer,
+    SharingSerializer,
     SubmissionSerializer,
     UploadSerializer,
     WaitSerializer,
@@ -31,7 +33,10 @@ from reviewer.api.serializers import (
 from reviewer.api.submitting import IDEMPOTENCY_KEY, idempotency_key, refusals_as_replies
 from reviewer.models import Review, ReviewQuerySet, Status
 from reviewer.reports import FORMATS, Format
+from reviewer.team_rules.live import live_rules
+from reviewer.triage import marks, projects
 
+PROJECT = OpenApiParameter("project", description="Only the reviews of the project with this name.")
 LANGUAGE = OpenApiParameter("lang", enum=["en", "zh"], description="The language of messages and titles.")
 ERRORS = dict.fromkeys([400, 401, 403, 404], ErrorSerializer)
 
@@ -41,7 +46,9 @@ class Conflict(APIException):
 
 
 @extend_schema_view(
-    list=extend_schema(summary="List your reviews", parameters=[LANGUAGE], responses={200: ReviewSerializer, **ERRORS}),
+    list=extend_schema(
+        summary="List your reviews", parameters=[PROJECT, LANGUAGE], responses={200: ReviewSerializer, **ERRORS}
+    ),
     destroy=extend_schema(summary="Delete a review with its files and findings", responses={204: None, **ERRORS}),
 )
 class ReviewViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.GenericViewSet[Review]):
@@ -52,7 +59,15 @@ class ReviewViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.Ge
 
     def get_queryset(self) -> ReviewQuerySet:
         user = member(self.request)
-        return Review.objects.filter(owner=user).brief() if self.action == "list" else Review.objects.visible_to(user)
+        if self.action == "list":
+            return Review.objects.filter(owner=user).brief().select_related("project")
+        managing = self.action in ("destroy", "partial_update")
+        return Review.objects.managed_by(user) if managing else Review.objects.visible_to(user)
+
+    def paginate_queryset(self, queryset: Any) -> list[Review]:
+        if name := self.request.query_params.get("project"):
+            queryset = queryset.filter(project__name=projects.tidy(name))
+        return marks.discount(super().paginate_queryset(queryset) or (), member(self.request))
 
     @extend_schema(
         summary="Submit a review",
@@ -67,13 +82,8 @@ class ReviewViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.Ge
         },
     )
     def create(self, request: Request) -> Response:
-        query = _validated(WaitSerializer(data=request.query_params))
-        review = _wait_for(self._submit(request), query["wait"])
-        return Response(
-            _report(review),
-            status.HTTP_201_CREATED if review.finished else status.HTTP_202_ACCEPTED,
-            headers={"Location": reverse("review-detail", [review.pk])},
-        )
+        query = validated(WaitSerializer(data=request.query_params))
+        return submitted(request, _wait_for(self._submit(request), query["wait"]))
 
     @extend_schema(
         summary="Get a review",
@@ -81,14 +91,34 @@ class ReviewViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.Ge
         responses={**REPORT_OR_DOWNLOAD, 409: ErrorSerializer, **ERRORS},
     )
     def retrieve(self, request: Request, pk: str) -> HttpResponse:
-        query = _validated(ReportQuerySerializer(data=request.query_params))
+        query = validated(ReportQuerySerializer(data=request.query_params))
         review = _wait_for(self.get_object(), query["wait"])
-        return _download(review, FORMATS[query["format"]]) if "format" in query else Response(_report(review))
+        if "format" in query:
+            return _download(request, review, FORMATS[query["format"]])
+        try:
+            return Response(report_for(request, review, query.get("against")))
+        except Review.DoesNotExist:
+            raise NotFound(_("`against` is not an earlier review of this project.")) from None
+
+    @extend_schema(
+        summary="Share a review, or move it to a project",
+        request={"application/json": SharingSerializer},
+        responses={200: ReviewSerializer, **ERRORS, **dict.fromkeys([413, 415], ErrorSerializer)},
+    )
+    def partial_update(self, request: Request, pk: str) -> Response:
+        review = self.get_object()
+        changes = validated(SharingSerializer(data=request.data))
+        if "project" in changes:
+            projects.move(review, changes["project"])
+        review.sharing = changes.get("sharing", review.sharing)
+        Review.objects.filter(pk=review.pk).update(sharing=review.sharing)
+        return Response(ReviewSerializer(review).data)
 
     def _submit(self, request: Request) -> Review:
         multipart = request.content_type.startswith("multipart/")
-        data = _validated((UploadSerializer if multipart else SubmissionSerializer)(data=request.data))
+        data = validated((UploadSerializer if multipart else SubmissionSerializer)(data=request.data))
         options = {"complete": data["complete"], "idempotency_key": idempotency_key(request)}
+        options["filing"] = services.Filing(data["project"], log=data.get("log", ""))
         with refusals_as_replies():
             if "text" in data:
                 return services.submit_paste(member(request), data["text"], **options)
@@ -96,7 +126,7 @@ class ReviewViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.Ge
             return services.submit_files(member(request), files, context=data.get("context"), **options)
 
 
-def _validated(serializer: Serializer[Any]) -> dict[str, Any]:
+def validated(serializer: Serializer[Any]) -> dict[str, Any]:
     serializer.is_valid(raise_exception=True)
     return dict(serializer.validated_data)
 
@@ -106,16 +136,29 @@ def _wait_for(review: Review, seconds: float) -> Review:
         return services.wait_for(review, seconds)
 
 
-def _download(review: Review, output: Format) -> HttpResponse:
+def require_done(review: Review) -> Review:
+    """In a download or a patch, an unfinished review would look like a clean one."""
     if review.status != Status.DONE:
-        # In these formats, an unfinished review would look like a clean one.
         raise Conflict(review.failure_reason or _("The review has not finished yet."))
+    return review
+
+
+def submitted(request: Request, review: Review) -> Response:
+    return Response(
+        report_for(request, review),
+        status.HTTP_201_CREATED if review.finished else status.HTTP_202_ACCEPTED,
+        headers={"Location": reverse("review-detail", [review.pk])},
+    )
+
+
+def _download(request: Request, review: Review, output: Format) -> HttpResponse:
+    text = services.render_report(require_done(review), output, page_language(), member(request))
     headers = {"Content-Disposition": content_disposition_header(True, output.file_name)}
-    return HttpResponse(services.render_report(review, output, page_language()), output.media_type, headers=headers)
+    return HttpResponse(text, output.media_type, headers=headers)
 
 
-def _report(review: Review) -> dict[str, Any]:
-    report = {**ReviewSerializer(review).data, **services.report_of(review, page_language())}
+def report_for(request: Request, review: Review, against: UUID | None = None) -> dict[str, Any]:
+    report = {**ReviewSerializer(review).data, **services.report_of(review, page_language(), member(request), against)}
     if services.lacks_worker(review):
         report["notice"] = _("No worker is running. Start one with `firstapply worker`.")
     return report
@@ -129,7 +172,7 @@ class RuleList(generics.GenericAPIView[Any]):
     )
     def get(self, request: Request) -> Response:
         language = page_language()
-        catalogue = pipeline.rule_catalogue()
+        catalogue = pipeline.rule_catalogue() | {rule.id: rule for rule in live_rules()}
         articles = services.articles_for(catalogue, language)
         rules = [
             {

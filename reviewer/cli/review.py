@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import argparse
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
 
 from reviewer.cli.baseline import Baseline
 from reviewer.cli.console import CANNOT_REVIEW, FAILED, PASSED, CommandError, complain, use_colour, write
@@ -13,6 +14,7 @@ from reviewer.engine.text import Text
 from reviewer.engine.upload import Upload
 from reviewer.intake.errors import NO_SOURCES
 from reviewer.reports import FORMATS, Context, ReportData
+from reviewer.secrets import Secrets
 
 SUMMARY = "Find what terraform validate lets through and the first apply trips over."
 
@@ -65,7 +67,7 @@ def run(arguments: argparse.Namespace) -> int:
         data = baseline.applied_to(data)
     context = Context(
         language=arguments.lang,
-        source_line=partial(_source_line, upload),
+        source_line=partial(_source_line, upload, cache(lambda: Secrets.of(upload))),
         colour=use_colour(arguments.color),
         verbose=arguments.verbose or arguments.fail_on == "info",
     )
@@ -88,9 +90,9 @@ def _check_combination(arguments: argparse.Namespace) -> None:
         )
 
 
-def _source_line(upload: Upload, path: str, line: int) -> str:
+def _source_line(upload: Upload, secrets: Callable[[], Secrets], path: str, line: int) -> str:
     file = upload.files.get(path) or next((file for file in upload.var_files if file.path == path), None)
-    return file.line(line) if file else ""
+    return secrets().source(file).line(line) if file else ""
 
 
 def _fails(data: ReportData, fail_on: str) -> bool:

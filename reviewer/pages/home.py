@@ -12,8 +12,9 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.access import member
 from kbsite.language import page_language
-from reviewer import intake, limits, services
+from reviewer import intake, limits, services, storage
 from reviewer.models import Review
+from reviewer.triage import marks
 
 # By the rule that each one trips; the code is examples/<rule>.tf.
 EXAMPLES = {
@@ -43,20 +44,26 @@ def home(request: HttpRequest) -> HttpResponse:
 
 
 def _earlier_paste(request: HttpRequest) -> str:
-    """`?from=ID` starts with the text of that review."""
+    """`?from=ID` starts with the masked text of that review."""
+    review = _earlier(request)
+    return storage.secrets_of(review).mask(review.paste) if review else ""
+
+
+def _earlier(request: HttpRequest) -> Review | None:
     try:
-        return Review.objects.visible_to(member(request)).get(pk=request.GET["from"]).paste
+        return Review.objects.visible_to(member(request)).get(pk=request.GET["from"])
     except (KeyError, ValidationError, Review.DoesNotExist):
-        return ""
+        return None
 
 
 def _submit(request: HttpRequest) -> Review:
     complete = forms.CheckboxInput().value_from_datadict(request.POST, request.FILES, "complete")
     if (example := request.POST.get("example")) in EXAMPLES:
         return services.submit_paste(member(request), example_text(example), complete=True)
+    filing = services.Filing(request.POST.get("project", ""), _earlier(request), request.POST.get("log", ""))
     if files := [(file.name or "", file.read()) for file in request.FILES.getlist("files")]:
-        return services.submit_files(member(request), files, complete=complete)
-    return services.submit_paste(member(request), request.POST.get("text", ""), complete=complete)
+        return services.submit_files(member(request), files, complete=complete, filing=filing)
+    return services.submit_paste(member(request), request.POST.get("text", ""), complete=complete, filing=filing)
 
 
 def _page(request: HttpRequest, text: str = "", refusal: str = "", status: int = 200) -> HttpResponse:
@@ -64,7 +71,11 @@ def _page(request: HttpRequest, text: str = "", refusal: str = "", status: int =
         "text": text,
         "refusal": refusal,
         "examples": EXAMPLES,
-        "recent": Review.objects.filter(owner=member(request)).brief()[:5],
+        "recent": marks.discount(Review.objects.filter(owner=member(request)).brief()[:5], member(request)),
+        "projects": member(request).projects.exclude(name="").order_by("-pk").values_list("name", flat=True)[:100],
+        "complete": bool(
+            request.POST.get("complete") if request.POST else (earlier := _earlier(request)) and earlier.complete
+        ),
         "read_suffixes": " ".join([*intake.SOURCE_SUFFIXES, *intake.ARCHIVE_SUFFIXES]),
         "skipped_folders": " ".join(intake.SKIPPED_FOLDERS),
         "upload_megabytes": limits.UPLOAD_SIZE.setting,

@@ -14,16 +14,18 @@ from functools import partial
 
 from reviewer.engine.findings import Finding, Report
 from reviewer.engine.upload import Upload
-from reviewer.patches.applying import edited_files, real_path, without_clashes
+from reviewer.patches.applying import edited_files, edits_of, real_path, without_clashes
 from reviewer.patches.diffs import text_diff
 from reviewer.patches.verifying import affected_roots, after_curing
 from reviewer.pipeline import Options, TimeLimitError
 from reviewer.pipeline.run import Run, start
 
-SHARE = 0.3
+SHARE = 0.25
 """Of the review's own work. Roots with findings cost more than others, and patched files are parsed again."""
 ALLOWANCE = 1_000
 """What a review may spend however small it is: a fraction of a second."""
+_PER_ROOT = 10
+"""What even an empty root costs, since every rule looks at it."""
 
 Batch = list[Finding]
 
@@ -65,7 +67,7 @@ def _checked(run: Run, findings: Sequence[Finding], budget: float) -> list[Findi
                     verdicts |= {finding.fingerprint: passed for finding in batch}
                 else:
                     batches += [batch[: len(batch) // 2], batch[len(batch) // 2 :]]
-    return [_settled(f, verdicts[f.fingerprint], run.upload) if f.fingerprint in verdicts else f for f in findings]
+    return [_settled(f, verdicts[f.fingerprint], run) if f.fingerprint in verdicts else f for f in findings]
 
 
 def _batches(run: Run, findings: list[Finding], budget: float) -> Iterator[Batch]:
@@ -85,16 +87,25 @@ def _batches(run: Run, findings: list[Finding], budget: float) -> Iterator[Batch
 
 
 def _size(run: Run, roots: Sequence[str]) -> int:
-    return sum(outcome.size for outcome in run.outcomes(roots))
+    return sum(outcome.size + _PER_ROOT for outcome in run.outcomes(roots))
 
 
 def _passes(run: Run, batch: Batch) -> bool:
     return after_curing(run, batch) is not None
 
 
-def _settled(finding: Finding, passed: bool, upload: Upload) -> Finding:
+def _settled(finding: Finding, passed: bool, run: Run) -> Finding:
     if not passed or finding.cure is None:
         return replace(finding, cure=None)
-    files = {real_path(file.path, upload): file for file in edited_files([finding], upload) or ()}
+    # This diff is for reading, so it is made from masked text, in which the edits' offsets still hold.
+    sources = {
+        edit.file: run.secrets.source(run.upload.files[edit.file])
+        for edit in edits_of(finding, run.upload)
+        if edit.file in run.upload.files
+    }
+    upload = replace(run.upload, files=sources)
+    edits = tuple(replace(edit, text=run.secrets.quoting(edit.text)) for edit in finding.cure.edits)
+    masked = replace(finding, cure=replace(finding.cure, edits=edits))
+    files = {real_path(file.path, upload): file for file in edited_files([masked], upload) or ()}
     diff = "".join(text_diff(path, upload.files[file.path], file.text) for path, file in sorted(files.items()))
     return replace(finding, cure=replace(finding.cure, diff=diff))

@@ -23,6 +23,7 @@ from reviewer.pipeline.parallel import Item, Result, map_forked
 from reviewer.pipeline.roots import review_root
 from reviewer.pipeline.selection import is_own, reported
 from reviewer.rules import GO_FAMILY, family_rules, terraform_rules
+from reviewer.secrets import Secrets
 
 _JOBS_WORTH_A_FORK = 8
 _REPEATED = Text(
@@ -113,7 +114,12 @@ class Run:
             if not is_own(place.file, upload) and place.file.rpartition("/")[0] in project.files_in
         ]
         files = upload.files.keys() | {place.file for place in upload.unreadable}
-        return Report(sum(is_own(path, upload) for path in files), findings, unchecked)
+        report = Report(sum(is_own(path, upload) for path in files), findings, unchecked)
+        return self.secrets.report(report) if findings or unchecked else report
+
+    @cached_property
+    def secrets(self) -> Secrets:
+        return Secrets.of(self.upload)
 
     @cached_property
     def _callers(self) -> dict[str, list[str]]:

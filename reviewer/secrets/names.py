@@ -1,0 +1,68 @@
+"""What a name says about its value."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_LONGEST = 120
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+_PASSWORDS = ("password", "passwords", "passwd", "passphrase")
+_ENDINGS = ("secret", "secrets", "token", "credential", "credentials", "apikey", "accesskey", "secretkey", "pwd")
+_WORDS = _set("pass pw psk pat creds plaintext authorization authkey privatekey sas")
+_KINDS_OF_KEY = _set(
+    "access account activation admin api app application auth authorization client customer encryption hmac "
+    "instrumentation integration license licence master preshared primary private routing secondary secret shared "
+    "signing storage subscription"
+)
+_PAIRS = {("connection", "string"), ("webhook", "url"), ("key", "material"), ("sas", "url")}
+_NOT_SECRET = {("creation", "token"), ("idempotency", "token"), ("page", "token"), ("next", "token"), ("proxy", "pass")}
+_FORMS = _set("b base content data binary dev hash json key new old pem prod staging string test text v value wo")
+"""May follow the word that makes a name secret: `secret_string`, `private_key_pem`."""
+_DESCRIPTIVE = _set(
+    "age algorithm arn arns authentication condition count days description enabled file format from id ids label "
+    "length location message method mode name names namespace parameter path period policy prefix ref region "
+    "required rotation source suffix ttl type uri url validation version"
+)
+
+HINT = re.compile(r"pass|pw|secret|token|key|cred|psk|pat(?![a-z])|plaintext|authoriz|sas|connection.?s|hook|sensitive")
+"""Lower-cased text without a match holds no secret name."""
+
+
+@lru_cache(maxsize=4096)
+def _is_secret(name: str) -> bool:
+    words = _words(name)
+    if any(word.endswith(_PASSWORDS) for word in words):
+        return words[-1] not in _DESCRIPTIVE
+    while words:
+        word, pair = words[-1], tuple(words[-2:])
+        if pair in _NOT_SECRET:
+            return False
+        if word in _WORDS or word.endswith(_ENDINGS) or pair in _PAIRS:
+            return True
+        if word in ("key", "keys") and pair[0] in _KINDS_OF_KEY:
+            return True
+        if words.pop() not in _FORMS:
+            return False
+    return False
+
+
+def is_secret(name: str) -> bool:
+    """`db_password` and `apiKey` are; `password_length`, `secret_id` and a bare `key` are not."""
+    return _is_secret(name[-_LONGEST:])
+
+
+def is_descriptive(name: str) -> bool:
+    """Within something secret, this names or describes it."""
+    words = _words(name[-_LONGEST:])
+    return bool(words) and words[-1] in _DESCRIPTIVE and words[-1] not in ("uri", "url")
+
+
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(name)]
