@@ -7,6 +7,7 @@ import re
 from knowledge.models import Article
 from knowledge.search.hits import Hit
 from knowledge.search.text.passages import passages
+from reviewer.secrets import mask
 
 LONGEST_PART = 320
 
@@ -19,9 +20,9 @@ def gist(hit: Hit) -> list[str]:
     article = Article.objects.filter(slug=hit.slug).select_related("accepted").first()
     prose = passages(article.answer_text(hit.language)).prose if article else []
     if not prose:
-        return [hit.snippet] if hit.snippet else []
+        return [mask(hit.snippet)] if hit.snippet else []
     fix = next((passage for passage in prose[1:] if _FIX.match(passage)), None)
-    return [_shortened(passage) for passage in (prose[0], fix) if passage]
+    return [_shortened(mask(passage)) for passage in (prose[0], fix) if passage]
 
 
 def _shortened(passage: str) -> str:

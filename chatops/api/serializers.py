@@ -13,6 +13,7 @@ from reviewer.api.serializers import ReviewSerializer, SourceField, WaitSerializ
 class AskSerializer(serializers.Serializer[Any]):
     text = SourceField(help_text="Code, an error, a whole log or a question.")
     lang = LanguageField(required=False, help_text="The language to answer in; by default, that of `text`.")
+    share = serializers.BooleanField(default=True, help_text="Let any member who has its link open the review.")
 
 
 class AskQuerySerializer(WaitSerializer):

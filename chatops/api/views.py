@@ -17,6 +17,7 @@ from kbsite.api.errors import ErrorSerializer
 from kbsite.language import page_language, parse_language
 from reviewer.api.submitting import IDEMPOTENCY_KEY, idempotency_key, refusals_as_replies
 from reviewer.api.views import LANGUAGE
+from reviewer.models import Sharing
 
 
 class AskView(APIView):
@@ -26,7 +27,7 @@ class AskView(APIView):
         operation_id="ask",
         summary="Answer anything, for a bot",
         description="Reviews code, and searches the published articles for anything else. "
-        "202 if the review is still under way. Any member can open the review with its link.",
+        "202 if the review is still under way.",
         parameters=[AskQuerySerializer, LANGUAGE, IDEMPOTENCY_KEY],
         request=AskSerializer,
         responses={200: BotAnswerSerializer, 202: BotAnswerSerializer, 404: ErrorSerializer, 422: ErrorSerializer},
@@ -44,6 +45,7 @@ class AskView(APIView):
                 language or language_of(text, page_language()),
                 deadline=time.monotonic() + query.validated_data["wait"],
                 idempotency_key=idempotency_key(request),
+                sharing=Sharing.LINK if body.validated_data["share"] else Sharing.PRIVATE,
             )
         return Response(
             BotAnswerSerializer(answer).data, status.HTTP_202_ACCEPTED if answer.pending else status.HTTP_200_OK

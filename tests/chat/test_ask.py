@@ -127,6 +127,11 @@ def test_an_unfinished_review_gives_202_and_its_link(api_for, reader):
     assert reply.json()["url"] in reply.json()["text"]
 
 
+def test_the_link_works_for_other_members_unless_the_caller_says_not(ask, client_for, other_reader):
+    links = [ask(CYCLE).json()["url"], ask(CYCLE, share=False).json()["url"]]
+    assert [client_for(other_reader).get(link).status_code for link in links] == [200, 404]
+
+
 def test_an_idempotency_key_gives_the_same_review(ask):
     key = {"Idempotency-Key": "message-1"}
     assert ask(CYCLE, headers=key).json() == ask(CYCLE, headers=key).json()

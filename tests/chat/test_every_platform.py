@@ -53,6 +53,28 @@ def test_a_question_is_answered_in_its_language(sender, mock, client, articles, 
     assert not Review.objects.exists()
 
 
+def test_any_member_can_open_the_review_but_not_delete_it(mock, client, client_for, api_for, reader, work):
+    chat.SlackCommand(mock.url).request(CYCLE).send(client)
+    work()
+    review = Review.objects.get()
+    assert CYCLE_RULE in client_for(reader).get(review.get_absolute_url()).text
+    assert client.get(review.get_absolute_url()).status_code == 302
+    assert api_for(reader).get("/api/v1/reviews/").json()["results"] == []
+    assert api_for(reader).delete(f"/api/v1/reviews/{review.pk}/").status_code in (403, 404)
+
+
+def test_no_secret_is_echoed(sender, mock, client, publish, quick_worker, work):
+    secret = "k9-hunter2-zq"
+    publish("lock", "Stuck lock", answer=f'Connect with password = "{secret}" and unlock it.')
+    named_in_a_finding = f'resource "a" "{secret}" {{\n  password = "{secret}"\n  id = a.{secret}.id\n}}\n'
+    replies = [sender.request(text).send(client) for text in (named_in_a_finding, f"stuck lock? password={secret}")]
+    work()
+    shown = " ".join(answer for reply in replies for answer in answers(reply, mock))
+    assert "refers to itself" in shown
+    assert "unlock it" in shown
+    assert "hunter2" not in shown
+
+
 def test_a_forged_request_gets_nothing(sender, mock, client, work):
     genuine = sender.request(CYCLE)
     forgeries = [sender.request(CYCLE, secret="guess"), sender.request(CYCLE, secret=chat.SECRET[:-1])]
