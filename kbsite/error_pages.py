@@ -6,10 +6,12 @@ import sys
 
 from django.conf import settings
 from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFilesSent
-from django.db import OperationalError
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
+
+from kbsite.disk import is_disk_full
 
 
 def is_api(request: HttpRequest) -> bool:
@@ -60,10 +62,10 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def server_error(request: HttpRequest) -> HttpResponse:
     status, detail = 500, _("The server could not answer. Its log has the details.")
-    if isinstance(error := sys.exception(), OperationalError):
-        full = "disk is full" in str(error) or "No space left" in str(error)
-        status = 503
-        detail = _("The server's disk is full.") if full else _("The database is out of reach, busy or not migrated.")
+    if is_disk_full(error := sys.exception()):
+        status, detail = 503, _("The server's disk is full.")
+    elif isinstance(error, OperationalError | InterfaceError):
+        status, detail = 503, _("The database is out of reach, busy or not migrated.")
     if is_api(request):
         return error_response(request, status, detail)
     # Rendered without the request, whose user comes from a database that may be the cause.

@@ -1,4 +1,4 @@
-"""`/metrics`, for Prometheus. All are gauges over the whole installation: reviews get deleted, so no count only rises."""
+"""`/metrics`, for Prometheus. All are gauges over the whole installation: reviews get deleted, so counts can fall."""
 
 from __future__ import annotations
 

@@ -91,10 +91,10 @@ def postgres_url(postgres):
 
 
 @pytest.fixture
-def redis_url():
+def redis():
     program("redis-server")
-    with Redis() as redis:
-        yield redis.url
+    with Redis() as running:
+        yield running
 
 
 # The running product

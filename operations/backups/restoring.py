@@ -93,7 +93,9 @@ def _drop_tables(replace: bool) -> None:
 
 
 def _fill_tables(archive: zipfile.ZipFile, manifest: Manifest) -> None:
-    MigrationExecutor(connection).migrate(manifest["migrations"])
+    executor = MigrationExecutor(connection)
+    parents = {parent.key for key in manifest["migrations"] for parent in executor.loader.graph.node_map[key].parents}
+    executor.migrate([key for key in manifest["migrations"] if key not in parents])
     models = schema.models_after(manifest["migrations"])
     # A migration may have added rows that the backup has too.
     connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), list(models)))

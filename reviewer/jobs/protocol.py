@@ -20,6 +20,7 @@ from django.db.models.functions import Now
 from reviewer import limits, storage
 from reviewer.engine.findings import Report
 from reviewer.engine.text import Text
+from reviewer.intake import Bundle
 from reviewer.models import Review, ReviewQuerySet, Status, Worker, lease_length
 
 MAX_ATTEMPTS = 3
@@ -56,6 +57,9 @@ def claim(worker_name: str, task_id: str) -> Review | None:
         waiting = queued().order_by("created_at")
         if _running().filter(worker=worker_name, size__gt=SMALL_BYTES).count() >= room_for_large:
             waiting = waiting.filter(size__lte=SMALL_BYTES)
+        if _running().filter(worker=worker_name, attempts__gte=MAX_ATTEMPTS).exists():
+            # Of the reviews that were interrupted together, one may be the cause. It must not take the others along.
+            waiting = waiting.filter(attempts__lt=MAX_ATTEMPTS - 1)
         review_id = waiting.select_for_update(skip_locked=True).values_list("pk", flat=True).first()
         if review_id is None:
             return None
@@ -76,8 +80,10 @@ def renew(task_ids: Collection[str]) -> None:
 
 
 @transaction.atomic
-def finish(review: Review, report: Report) -> None:
+def finish(review: Review, report: Report, sorted_paste: Bundle | None = None) -> None:
     if _close(review, Status.DONE):
+        if sorted_paste:
+            storage.replace_bundle(review, sorted_paste)
         storage.save_report(review, report)
 
 

@@ -5,17 +5,25 @@ from __future__ import annotations
 import logging
 import resource
 import sys
+import time
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from celery.exceptions import SoftTimeLimitExceeded
 from django.conf import settings
+from django.db import InterfaceError, OperationalError, connection
 
+from kbsite.disk import is_disk_full
 from reviewer import limits, patches, pipeline, storage
 from reviewer.engine.findings import Report
 from reviewer.engine.text import Text
-from reviewer.intake import Bundle, bundle_paste
+from reviewer.intake import Bundle, IntakeError, bundle_paste
+from reviewer.intake.paste import MAIN
 from reviewer.jobs import protocol
 from reviewer.jobs.nudge import nudge
+from reviewer.models import Review
+from reviewer.rules.rule import Rule
+from reviewer.team_rules.live import live_rules
 
 logger = logging.getLogger(__name__)
 
@@ -27,6 +35,13 @@ CRASHED = Text(
     "The reviewer hit a fault of its own ({kind}). The worker's log has the details.",
     "审查器自身出了故障（{kind}），详情见 worker 的日志。",
 )
+DISK_FULL = Text("The findings could not be saved: the server's disk is full.", "无法保存审查结果：服务器的磁盘已满。")
+
+
+class Success(NamedTuple):
+    report: Report
+    sorted_paste: Bundle | None
+    """The files that the report speaks of, if they are not the stored ones."""
 
 
 def review_next(worker_name: str, task_id: str) -> None:
@@ -34,20 +49,45 @@ def review_next(worker_name: str, task_id: str) -> None:
     review = protocol.claim(worker_name, task_id)
     if review is None:
         return
-    outcome = _outcome(storage.load_bundle(review))
-    if isinstance(outcome, Report):
-        protocol.finish(review, outcome)
+    started = time.monotonic()
+    outcome = _outcome(storage.load_bundle(review), live_rules())
+    try:
+        _record(review, outcome)
+    except OperationalError as error:
+        if not is_disk_full(error):
+            raise
+        protocol.fail(review, outcome := DISK_FULL)
+    fields = {"review": review.pk, "attempt": review.attempts, "seconds": round(time.monotonic() - started, 3)}
+    if isinstance(outcome, Text):
+        logger.warning("Review failed", extra={"fields": fields | {"reason": outcome.en}})
     else:
-        logger.warning("Review %s failed: %s", review.pk, outcome.en)
-        protocol.fail(review, outcome)
+        logger.info("Review done", extra={"fields": fields | {"findings": len(outcome.report.findings)}})
     if protocol.queued().exists():
         nudge()  # A large review's own message may have come while there was no room for it.
 
 
-def _outcome(bundle: Bundle) -> Report | Text:
+def _record(review: Review, outcome: Success | Text) -> None:
+    """Outlasts a restart of the database, so that finished work is not done again. Writing twice changes nothing."""
+    deadline = time.monotonic() + settings.REVIEW_LEASE_SECONDS
+    while True:
+        try:
+            return protocol.fail(review, outcome) if isinstance(outcome, Text) else protocol.finish(review, *outcome)
+        except (OperationalError, InterfaceError):
+            if time.monotonic() > deadline:
+                raise
+            connection.close()
+            time.sleep(0.5)
+
+
+def _outcome(bundle: Bundle, rules: tuple[Rule[Any], ...] = ()) -> Success | Text:
     """The report, or why there is none. Trying again would end the same way."""
     try:
-        return patches.review_with_fixes(bundle.open(), pipeline.Options(time_limit=limits.REVIEW_TIME.value))
+        sorted_paste = bundle_paste(bundle.files[MAIN].decode(), bundle.complete) if bundle.unsorted else None
+        upload = (sorted_paste or bundle).open()
+        options = pipeline.Options(time_limit=limits.REVIEW_TIME.value, rules=rules)
+        return Success(patches.review_with_fixes(upload, options), sorted_paste)
+    except IntakeError as error:
+        return error.message
     except (pipeline.TimeLimitError, SoftTimeLimitExceeded):
         return protocol.out_of_time()
     except MemoryError:

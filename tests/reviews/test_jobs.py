@@ -3,12 +3,15 @@ import sys
 from datetime import timedelta
 
 import pytest
+from django.db import OperationalError, connection
 from django.utils import timezone
 
 from reviewer import patches, services, storage
+from reviewer.engine import syntax
 from reviewer.engine.cures import Cure, Edit
 from reviewer.engine.findings import Finding, Place, Report, Severity, Unchecked
 from reviewer.engine.text import Text
+from reviewer.intake.budget import PARSED_ON_ARRIVAL
 from reviewer.jobs import heartbeat, nudge, protocol
 from reviewer.models import Review, Worker
 from tests.support.reviews import CLEAN, CYCLE, run_queued_reviews
@@ -79,6 +82,54 @@ def test_a_review_that_keeps_losing_its_worker_fails_after_three_attempts(review
         protocol.sweep()
     assert fresh(review).status == "failed"
     assert "3 attempts" in fresh(review).failure_reason
+
+
+def test_two_reviews_never_share_a_worker_for_their_last_attempts(reader, review):
+    bystander = services.submit_paste(reader, CLEAN)
+    Review.objects.update(attempts=2)
+    first = protocol.claim("w", "a")
+    assert protocol.claim("w", "b") is None
+    assert {first, protocol.claim("another worker", "c")} == {review, bystander}
+
+
+@pytest.mark.parametrize(
+    ("error", "status"), [("the database system is starting up", "done"), ("disk is full", "failed")]
+)
+def test_saving_outlasts_a_restart_and_names_a_full_disk(review, monkeypatch, settings, error, status):
+    save, pending = storage.save_report, [error]
+
+    def unreliable(*arguments):
+        if pending:
+            raise OperationalError(pending.pop())
+        save(*arguments)
+
+    settings.REVIEW_LEASE_SECONDS = 20 if status == "done" else 0
+    monkeypatch.setattr(storage, "save_report", unreliable)
+    monkeypatch.setattr(connection, "close", lambda: None)
+    run_queued_reviews()
+    assert (fresh(review).status, fresh(review).attempts) == (status, 1)
+    assert review.findings.count() == 1 if status == "done" else "disk is full" in fresh(review).failure_reason
+
+
+def test_a_long_paste_is_parsed_by_the_worker_with_the_same_result(reader, monkeypatch):
+    text = f"Why does this fail?\n\n```hcl\n{CYCLE}```\n"
+    short = services.submit_paste(reader, text)
+    with monkeypatch.context() as patch:
+        patch.setattr(syntax, "parse", None)
+        long = services.submit_paste(reader, text + "and some more words\n" * 4000)
+    run_queued_reviews()
+    assert [f.place for f in storage.load_report(fresh(long)).findings] == [
+        storage.load_report(fresh(short)).findings[0].place
+    ]
+    assert storage.load_bundle(fresh(long)).files["main.tf"].startswith(b"# Why")
+
+
+def test_an_upload_has_one_allowance_for_parsing_on_arrival(reader, monkeypatch):
+    parsed = []
+    monkeypatch.setattr(syntax, "parse", lambda file: parsed.append(len(file.text)))
+    suspect = f'locals {{\n  a = "{"[" * 5000}"\n}}\n'.encode()
+    services.submit_files(reader, [(f"{number}.tf", suspect) for number in range(100)])
+    assert sum(parsed) == PARSED_ON_ARRIVAL
 
 
 def test_a_review_killed_at_the_time_limit_is_not_tried_again(review):

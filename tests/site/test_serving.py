@@ -1,22 +1,20 @@
 """The product as it is run: real web servers, real Celery workers, both brokers and both databases."""
 
+import json
 import os
 import re
 import signal
 import socket
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 
-import psycopg
 import pytest
 
+from tests.support.faults import Installation, many_at_once, survive
 from tests.support.reviews import CYCLE, CYCLE_RULE
 from tests.support.server import PASSWORD, ROOT, Server
-from tests.support.services import wait_until
 
 CELERY = (sys.executable, "-m", "celery", "--workdir", str(ROOT), "-A", "kbsite")
-SLOW = [{"path": f"root{n}/main.tf", "content": CYCLE} for n in range(400)]
 
 
 def assert_main_job_works(server):
@@ -29,34 +27,29 @@ def assert_main_job_works(server):
     assert found["results"][0]["slug"] == CYCLE_RULE
 
 
-def assert_many_clients_each_get_their_findings_once(server):
-    with ThreadPoolExecutor(20) as pool:
-        replies = list(pool.map(lambda _: server.api("POST", "reviews/?wait=60", json={"text": CYCLE}), range(20)))
-    assert [(status, len(report["findings"])) for status, report in replies] == [(201, 1)] * 20
-
-
 def test_the_main_job_on_sqlite_and_the_embedded_broker(server):
     assert_main_job_works(server)
-    assert_many_clients_each_get_their_findings_once(server)
+    many_at_once(server, 50)
 
 
-def test_the_main_job_on_postgresql_and_redis_with_no_shared_disk(tmp_path_factory, postgres_url, redis_url):
-    shared = {"DATABASE_URL": postgres_url, "REDIS_URL": redis_url, "FIRSTAPPLY_LEASE_SECONDS": "4"}
+def test_a_team_moves_to_postgresql_and_redis_and_loses_nothing_to_faults(server, tmp_path_factory, postgres, redis):
+    shared = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url, "FIRSTAPPLY_LEASE_SECONDS": "4"}
     web, machine = (Server(tmp_path_factory.mktemp("home"), **shared) for _ in range(2))
-    with web, machine, psycopg.connect(postgres_url, autocommit=True) as database:
-        web.start("--no-worker").add_members()
+    _, earlier = server.api("POST", "reviews/?wait=60", json={"text": CYCLE})
+    server.run("backup", web.home / "backup.zip")
+    web.run("restore", "backup.zip")
+    web.tokens = server.tokens
+    with web, machine:
         machine.process = machine.spawn("worker", "--concurrency", "2")
+        web.start("--no-worker")
+        moved = web.api("GET", f"reviews/{earlier['id']}/")[1]
+        assert json.dumps(moved).replace(web.url, server.url) == json.dumps(earlier)
         assert_main_job_works(web)
-        assert_many_clients_each_get_their_findings_once(web)
 
-        # A worker killed in mid-review is replaced, and the review is done again.
-        review_id = web.api("POST", "reviews/", json={"files": SLOW})[1]["id"]
-        running = "SELECT worker FROM reviewer_review WHERE status = 'running'"
-        [worker] = wait_until(lambda: database.execute(running).fetchone(), "the review to start")
-        os.killpg(int(worker.partition("@")[0]), signal.SIGKILL)
-        _, report = web.api("GET", f"reviews/{review_id}/?wait=90")
-        assert (report["status"], len(report["findings"])) == ("done", len(SLOW))
-        assert database.execute("SELECT attempts FROM reviewer_review WHERE id = %s", [review_id]).fetchone() == (2,)
+        site = Installation(web, [machine], postgres, redis, outage=0.5)
+        faults = [site.kill_workers, site.restart_redis_empty, site.freeze_redis, site.restart_postgres]
+        repeated, _ = survive(site, faults, [200, 40, 40, 40] + [1] * 8)
+        assert repeated
     assert not list(web.home.glob("*.sqlite3"))
 
 
@@ -92,7 +85,8 @@ def installed(tmp_path):
     options = ["--no-index", "--no-deps", "--no-build-isolation", "--no-compile", "--target", target]
     subprocess.run([*pip, "install", *options, ROOT], check=True)
     (tmp_path / "home").mkdir()
-    return Server(tmp_path / "home", command=(str(target / "bin/firstapply"),), PYTHONPATH=str(target))
+    variables = {"PYTHONPATH": str(target), "FIRSTAPPLY_LEASE_SECONDS": "3", "FIRSTAPPLY_LOG_FORMAT": "json"}
+    return Server(tmp_path / "home", command=(str(target / "bin/firstapply"),), **variables)
 
 
 def test_a_first_run_from_the_installed_package(installed):
@@ -105,6 +99,11 @@ def test_a_first_run_from_the_installed_package(installed):
         assert site.request("GET", "/static/reviewer/upload.js")[0] == 200
         site.tokens["reader"] = site.run("token", "ci").strip()
         assert_main_job_works(site)
+
+        running = Installation(site)
+        survive(running, [running.kill_workers, running.kill_web_server], [100, 10, 1, 1, 1, 1])
+        warnings = [json.loads(line)["message"] for line in site.log.splitlines() if line.startswith("{")]
+        assert "The web server ended with status -9 and is being started again." in warnings
 
         with pytest.raises(AssertionError, match="Cannot listen on"):
             site.run("serve", "--port", str(site.port))
