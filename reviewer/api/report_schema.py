@@ -8,7 +8,10 @@ from rest_framework import serializers
 
 from reviewer.api.serializers import ArticleLinkSerializer, ReviewSerializer
 from reviewer.engine.findings import Severity
+from reviewer.engine.links import Relation
+from reviewer.models import MarkKind
 from reviewer.reports import FORMATS
+from reviewer.triage import marks
 
 
 class PlaceSerializer(serializers.Serializer[Any]):
@@ -25,6 +28,72 @@ class FixSerializer(serializers.Serializer[Any]):
     diff = serializers.CharField()
 
 
+class NodeSerializer(serializers.Serializer[Any]):
+    address = serializers.CharField()
+    kind = serializers.CharField()
+    file = serializers.CharField(allow_null=True)
+    line = serializers.IntegerField(allow_null=True)
+
+
+class EdgeSerializer(serializers.Serializer[Any]):
+    to = serializers.IntegerField(help_text="A position in `nodes`.")
+    relation = serializers.ChoiceField([relation.value for relation in Relation])
+    via = serializers.CharField(allow_blank=True, help_text="The argument or attribute.")
+    skipped = serializers.IntegerField(help_text="Nodes of a long path that lie between the two.")
+
+    def get_fields(self) -> dict[str, serializers.Field[Any, Any, Any, Any]]:
+        return {"from": serializers.IntegerField(), **super().get_fields()}
+
+
+class GraphSerializer(serializers.Serializer[Any]):
+    nodes = NodeSerializer(many=True)
+    edges = EdgeSerializer(many=True)
+
+
+class MarkSerializer(serializers.Serializer[Any]):
+    kind = serializers.ChoiceField(MarkKind.values)
+    reason = serializers.CharField(max_length=marks.LONGEST_REASON)
+    expires_on = serializers.DateField(
+        default=None, allow_null=True, validators=[marks.not_past], help_text="The last day on which it holds."
+    )
+    expired = serializers.BooleanField(read_only=True)
+    author = serializers.CharField(read_only=True, allow_null=True)
+    created_at = serializers.DateTimeField(read_only=True)
+
+
+class FixedFindingSerializer(PlaceSerializer):
+    rule = serializers.CharField()
+    fingerprint = serializers.CharField()
+
+
+class ComparisonSerializer(serializers.Serializer[Any]):
+    id = serializers.UUIDField(help_text="Of the earlier review.")
+    url = serializers.CharField()
+    new = serializers.IntegerField()
+    unchanged = serializers.IntegerField()
+    not_reviewed = serializers.IntegerField(help_text="Earlier findings in files that were left out or are broken.")
+    fixed = FixedFindingSerializer(many=True)
+
+
+class TraceSerializer(serializers.Serializer[Any]):
+    summary = serializers.CharField()
+    address = serializers.CharField(allow_blank=True)
+    file = serializers.CharField(allow_blank=True)
+    line = serializers.IntegerField(allow_null=True)
+    article = ArticleLinkSerializer(allow_null=True)
+    places = PlaceSerializer(many=True, help_text="The block in the upload, or the members of a cycle.")
+    certain = serializers.BooleanField(help_text="False where `places` are alternatives.")
+    findings = serializers.ListField(child=serializers.CharField(), help_text="Fingerprints of those on the block.")
+
+
+class TracedLogSerializer(serializers.Serializer[Any]):
+    left_out = serializers.IntegerField()
+    notice = serializers.CharField(allow_null=True, help_text="Why the errors have not been traced yet.")
+
+    def get_fields(self) -> dict[str, serializers.Field[Any, Any, Any, Any]]:
+        return {"errors": TraceSerializer(many=True), **super().get_fields()}
+
+
 class FindingSerializer(PlaceSerializer):
     rule = serializers.CharField()
     severity = serializers.ChoiceField([severity.value for severity in Severity])
@@ -37,6 +106,9 @@ class FindingSerializer(PlaceSerializer):
     fix_pending = serializers.BooleanField(help_text="There may be a fix, which a large review left unchecked.")
     roots = serializers.ListField(child=serializers.CharField(), help_text="The root modules that show it.")
     fingerprint = serializers.CharField(help_text="Stays the same when lines move.")
+    graph = GraphSerializer(allow_null=True, help_text="The part of the dependency graph that it is about.")
+    change = serializers.ChoiceField(["new", "unchanged"], allow_null=True, help_text="Null with no earlier review.")
+    mark = MarkSerializer(allow_null=True)
 
 
 class UncheckedSerializer(serializers.Serializer[Any]):
@@ -51,6 +123,9 @@ class ReportSerializer(ReviewSerializer):
     title = serializers.CharField(required=False, help_text="Not in a download.")
     created_at = serializers.DateTimeField(required=False, help_text="Not in a download.")
     findings = FindingSerializer(many=True)
+    marked = FindingSerializer(many=True, help_text="Findings whose mark holds. `summary` does not count them.")
+    comparison = ComparisonSerializer(allow_null=True)
+    log = TracedLogSerializer(allow_null=True)
     unchecked = UncheckedSerializer(many=True)
     nearest = ArticleLinkSerializer(many=True, help_text="Articles close to a paste that has no finding.")
     notice = serializers.CharField(required=False, help_text="Why the review is still waiting, if no worker runs.")

@@ -15,6 +15,8 @@ from kbsite.language import page_language
 from reviewer import services
 from reviewer.intake import IntakeError
 from reviewer.models import Review
+from reviewer.triage.effort import UnavailableError
+from reviewer.triage.fixing import NothingToFixError
 
 IDEMPOTENCY_KEY = OpenApiParameter(
     "Idempotency-Key",
@@ -31,6 +33,10 @@ class Unprocessable(APIException):
     status_code = status.HTTP_422_UNPROCESSABLE_ENTITY
 
 
+class Unavailable(APIException):
+    status_code = status.HTTP_503_SERVICE_UNAVAILABLE
+
+
 def idempotency_key(request: Request) -> str:
     key = request.headers.get("Idempotency-Key", "")
     if len(key) > 255 or not key.isprintable():
@@ -44,6 +50,10 @@ def refusals_as_replies() -> Iterator[None]:
         yield
     except IntakeError as error:
         raise (TooLarge if error.too_large else ValidationError)(error.message.get(page_language())) from error
+    except NothingToFixError as error:
+        raise NotFound(error.message.get(page_language())) from error
+    except UnavailableError as error:
+        raise Unavailable(error.message.get(page_language())) from error
     except services.KeyReusedError as error:
         raise Unprocessable(_("This Idempotency-Key was already used for a different upload.")) from error
     except Review.DoesNotExist as error:

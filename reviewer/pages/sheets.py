@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 from urllib.parse import urlencode
 
 from kbsite.language import page_language
-from knowledge.links import article_links
 from knowledge.search import find
 from reviewer import storage
 from reviewer.engine.findings import Finding, Place, Severity
 from reviewer.engine.source import SourceFile
 from reviewer.models import Review
 from reviewer.pages import listing
+from reviewer.reports.graph import graph_data
+from reviewer.team_rules.live import rule_article_links
 
 WINDOW = 2_000
 """Lines of one file shown at a time."""
@@ -33,6 +35,7 @@ class Card:
     hops: list[Hop]
     article: dict[str, str] | None
     team_articles: Sequence[object]
+    picture: dict[str, Any] | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +49,11 @@ class Sheet:
 def line_url(path: str, line: int) -> str:
     """Relative to the result page: the file by itself, scrolled to the line."""
     return f"?{urlencode({'file': path, 'line': line})}#{listing.anchor(path, line)}"
+
+
+def finding_url(finding: Finding) -> str:
+    """Like `line_url`, scrolled to the finding's card."""
+    return f"{line_url(finding.place.file, finding.place.line).partition('#')[0]}#finding-{finding.fingerprint}"
 
 
 def excerpts(review: Review, findings: Sequence[Finding], notes: Sequence[Finding]) -> list[Sheet]:
@@ -79,19 +87,33 @@ def _sheets(
     proof_paths = {place.file for finding in findings for place in finding.related}
     sources = sources | storage.load_sources(review, proof_paths - sources.keys())
     rules = {finding.rule for finding in findings}
-    articles = article_links(rules, language)
+    articles = rule_article_links(rules, language)
     team_articles = {rule: find.team_articles_for_rule(rule, language=language) for rule in rules}
+
+    def url(path: str, line: int) -> str:
+        return f"#{listing.anchor(path, line)}" if line in shown.get(path, ()) else line_url(path, line)
 
     def hop(place: Place) -> Hop:
         code = sources[place.file].line(place.line).strip()[:160] if place.file in sources else ""
-        here = place.line in shown.get(place.file, ())
-        return Hop(
-            place, code, f"#{listing.anchor(place.file, place.line)}" if here else line_url(place.file, place.line)
-        )
+        return Hop(place, code, url(place.file, place.line))
+
+    def picture(finding: Finding) -> dict[str, Any] | None:
+        graph = graph_data(finding.links)
+        for node in graph["nodes"] if graph else ():
+            node["url"] = node["file"] and url(node["file"], node["line"])
+            node["reported"] = node["address"] == finding.place.address
+        return graph
 
     cards = [
-        Card(f"finding-{number}", f, [*map(hop, f.related)], articles.get(f.rule), team_articles[f.rule])
-        for number, f in enumerate(sorted(findings, key=_reading_order), 1)
+        Card(
+            f"finding-{f.fingerprint}",
+            f,
+            [*map(hop, f.related)],
+            articles.get(f.rule),
+            team_articles[f.rule],
+            picture(f),
+        )
+        for f in sorted(findings, key=_reading_order)
     ]
     sheets = []
     for path, lines in shown.items():

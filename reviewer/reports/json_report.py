@@ -36,8 +36,8 @@ def _finding(finding: Finding, language: str, article: ReportData | None) -> Rep
     return {
         "rule": finding.rule,
         "severity": finding.severity.value,
-        **_place(finding.place, language),
-        "related": [_place(place, language) for place in finding.related],
+        **place_data(finding.place, language),
+        "related": [place_data(place, language) for place in finding.related],
         "graph": graph_data(finding.links),
         "article": article,
         "fix": _fix(finding.cure, language) if finding.cure and finding.cure.diff else None,
@@ -52,7 +52,7 @@ def _fix(cure: Cure, language: str) -> ReportData:
     return {"summary": cure.summary.get(language), "safe": risk is None, "risk": risk, "diff": cure.diff}
 
 
-def _place(place: Place, language: str) -> ReportData:
+def place_data(place: Place, language: str) -> ReportData:
     return {
         "message": place.message.get(language),
         "file": place.file,

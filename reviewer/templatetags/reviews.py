@@ -6,16 +6,31 @@ from django import template
 from django.utils.html import escape
 from django.utils.safestring import SafeString
 
+from kbsite.highlighting import highlight
 from kbsite.language import page_language
+from reviewer.engine.findings import Finding
 from reviewer.engine.text import Text
+from reviewer.models import Mark
 from reviewer.pages import sheets
+from reviewer.triage.standing import Standing
 
 register = template.Library()
 
 register.simple_tag(sheets.line_url, name="line_url")
+register.simple_tag(sheets.finding_url, name="finding_url")
 
 
 @register.filter
 def say(message: Text) -> SafeString:
     """An engine message in the page's language, with what it puts in backticks set as code."""
     return SafeString(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(message.get(page_language()))))
+
+
+@register.filter
+def as_diff(diff: str) -> SafeString:
+    return highlight(re.sub(r"(?m)^diff --git .*\n|^--- a/.*\n(?=\+\+\+ )|\r$", "", diff), "diff")
+
+
+@register.filter
+def mark_in(finding: Finding, standing: Standing) -> Mark | None:
+    return standing.marks.get(finding.fingerprint)

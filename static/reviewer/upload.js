@@ -30,6 +30,7 @@ function send(parts, isFolder) {
   const body = new FormData();
   for (const { path, content } of parts) body.append("files", content, path);
   body.append("complete", isFolder || form.elements.complete.checked);
+  for (const name of ["project", "log"]) body.append(name, form.elements[name].value);
 
   const request = new XMLHttpRequest(); // fetch() doesn't report how much has been sent.
   request.open("POST", `${form.dataset.api}?wait=1`);

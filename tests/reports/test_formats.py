@@ -52,6 +52,7 @@ def test_json_is_sorted_and_has_the_public_fields():
         "related": [{"message": "在这里设置", **cause}],
         "article": article("too-early"),
         "fix": None,
+        "graph": None,
         "fix_pending": False,
         "roots": ["."],
         "fingerprint": "f1",

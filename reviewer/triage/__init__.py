@@ -1,0 +1,1 @@
+"""What members do with a finished review: fix its findings, trace a log to them, compare and mark them."""

@@ -1,0 +1,36 @@
+"""Work on a stored review that is done while a request waits, in the web server's own process."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from reviewer import pipeline
+from reviewer.engine.text import Text
+
+WAIT_SECONDS = 10
+_BUSY = Text(
+    "The server is working on another patch or log. Try again in a moment.",
+    "服务器正在处理另一个补丁或日志，请稍后重试。",
+)
+_turn = threading.Lock()
+
+
+class UnavailableError(Exception):
+    def __init__(self, message: Text) -> None:
+        super().__init__(message.en)
+        self.message = message
+
+
+@contextmanager
+def taking_turns() -> Iterator[None]:
+    """One at a time in a process, so that its other threads stay free for pages."""
+    if not _turn.acquire(timeout=WAIT_SECONDS):
+        raise UnavailableError(_BUSY)
+    try:
+        yield
+    except pipeline.TimeLimitError as error:
+        raise UnavailableError(error.message) from error
+    finally:
+        _turn.release()

@@ -1,0 +1,77 @@
+"""Patches for a stored review."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from reviewer import limits, patches, pipeline, storage
+from reviewer.engine.text import Text
+from reviewer.intake import Bundle
+from reviewer.models import Review
+from reviewer.team_rules.live import live_rules
+from reviewer.triage import marks
+from reviewer.triage.effort import taking_turns
+
+_NOTHING = Text("None of these findings has a fix.", "这些问题都没有可用的修复。")
+_NOTHING_SAFE = Text("None of these findings has a safe fix.", "这些问题都没有安全的修复。")
+
+
+class NothingToFixError(Exception):
+    def __init__(self, unsafe: bool) -> None:
+        self.message = _NOTHING if unsafe else _NOTHING_SAFE
+        super().__init__(self.message.en)
+
+
+def check_pending(review: Review, only: Collection[str] = ()) -> int:
+    """Checks the cures that the review's budget did not reach, and stores the verdicts. Gives how many failed."""
+    findings = storage.load_report(review).findings
+    pending = [f for f in findings if f.cure and not f.cure.diff and (not only or f.fingerprint in only)]
+    if not pending:
+        return 0
+    with taking_turns():
+        checked = patches.check_cures(storage.load_bundle(review).open(), pending, _options())
+    with transaction.atomic():
+        for finding in checked:
+            review.findings.filter(fingerprint=finding.fingerprint).update(cure=storage.storable(finding.cure))
+    return sum(finding.cure is None for finding in checked)
+
+
+def patch_for(review: Review, member: User, *, unsafe: bool, only: Collection[str] = ()) -> patches.Patch:
+    """A marked finding is left as it is, unless `only` names it."""
+    if review.owner_id != member.pk:
+        raise PermissionDenied(_("A patch quotes the source with its secrets, so only the submitter can download it."))
+    marked = marks.in_force(marks.on_review(review, member)).difference(only)
+    with taking_turns():
+        patch = patches.make_patch(
+            storage.load_bundle(review).open(),
+            _options(),
+            unsafe=unsafe,
+            only=only or None,
+            skip=lambda finding: finding.fingerprint in marked,
+        )
+    if not patch.changes:
+        raise NothingToFixError(unsafe)
+    return patch
+
+
+def as_download(patch: patches.Patch) -> HttpResponse:
+    """With no character set: each file's part is in that file's encoding."""
+    headers = {"Content-Disposition": content_disposition_header(True, "firstapply.patch")}
+    return HttpResponse(patch.diff, "text/x-diff", headers=headers)
+
+
+def patched_bundle(review: Review, patch: patches.Patch) -> Bundle:
+    bundle = storage.load_bundle(review)
+    return replace(bundle, files=bundle.files | {change.path: change.after for change in patch.changes})
+
+
+def _options() -> pipeline.Options:
+    return pipeline.Options(time_limit=limits.REVIEW_TIME.value, rules=live_rules())

@@ -1,0 +1,163 @@
+"""The log of a failed run, kept with a review: for each error, the article and the block responsible."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from kbsite.links import absolute_url
+from knowledge.links import article_links
+from knowledge.search import find
+from knowledge.search.logs import LogError, split_log
+from reviewer import storage
+from reviewer.culprits import Culprit, find_culprits
+from reviewer.engine.findings import Finding, Place
+from reviewer.engine.text import Text
+from reviewer.intake import IntakeError
+from reviewer.models import FailedRun, Review, Status
+from reviewer.reports.json_report import place_data
+from reviewer.triage.effort import UnavailableError, taking_turns
+
+MOST_ERRORS = 20
+LONGEST_PART = 4_000
+"""Characters kept of an error's text, and of each of its parts."""
+
+_NO_ERROR = Text(
+    "The log holds no Terraform error. Include the lines from “Error:” on.",
+    "日志中没有 Terraform 错误。请包含从“Error:”开始的那几行。",
+)
+_TOO_LONG = Text(
+    "The log is over the limit of {limit:,} characters. Send its end, where the errors are.",
+    "日志超过了 {limit:,} 个字符的上限。请只发送末尾含有错误的部分。",
+).format(limit=find.LONGEST_QUERY)
+
+
+@dataclass(frozen=True, slots=True)
+class Trace:
+    error: LogError
+    article: dict[str, str] | None
+    places: list[Place]
+    certain: bool
+    findings: list[Finding]
+
+
+@dataclass(frozen=True, slots=True)
+class TracedLog:
+    traces: list[Trace]
+    left_out: int
+    notice: Text | None
+    """Why the errors have not been traced yet."""
+
+
+def errors_in(log: str) -> list[LogError]:
+    """Raises IntakeError if there is none."""
+    if len(log) > find.LONGEST_QUERY:
+        raise IntakeError(_TOO_LONG, too_large=True)
+    if not (errors := _once_each(split_log(log))):
+        raise IntakeError(_NO_ERROR)
+    return errors
+
+
+def errors_beside_code(paste: str) -> list[LogError]:
+    """People paste the error under the code. A script in that code may print "Error:" too, but names no block."""
+    found = _once_each(split_log(paste)) if "Error: " in paste else []
+    return [error for error in found if error.address or error.file or error.summary.startswith("Cycle:")]
+
+
+def attach(review: Review, errors: Sequence[LogError]) -> None:
+    """Replaces the log that the review had."""
+    kept = storage.storable([_with_parts(error, _shortened) for error in errors[:MOST_ERRORS]])
+    fields = {"errors": kept, "left_out": len(errors) - len(kept), "traced": None}
+    FailedRun.objects.update_or_create(review=review, defaults=fields)
+
+
+def detach(review: Review) -> None:
+    FailedRun.objects.filter(review=review).delete()
+
+
+def traced_log(review: Review, findings: Sequence[Finding], language: str) -> TracedLog | None:
+    """The errors are traced when first asked for, once the review is done."""
+    run = FailedRun.objects.filter(review=review).first() if review.status == Status.DONE else None
+    if run is None:
+        return None
+    if run.traced is None:
+        try:
+            _trace(run, review, findings)
+        except UnavailableError as error:
+            return TracedLog([], run.left_out, error.message)
+    errors, traced = [LogError(**error) for error in run.errors], run.traced or []
+    articles = article_links({one["article"] for one in traced}, language)
+    traces = [
+        Trace(
+            error,
+            articles.get(one["article"]),
+            [storage.load_place(place) for place in one["places"]],
+            one["certain"],
+            [finding for finding in findings if finding.fingerprint in one["findings"]],
+        )
+        for error, one in zip(errors, traced, strict=True)
+    ]
+    return TracedLog(traces, run.left_out, None)
+
+
+def traced_data(log: TracedLog, language: str) -> dict[str, Any]:
+    """The `log` of the JSON report."""
+    errors = [
+        {
+            **{name: getattr(trace.error, name) for name in ("summary", "address", "file", "line")},
+            "article": trace.article and trace.article | {"url": absolute_url(trace.article["url"])},
+            "places": [place_data(place, language) for place in trace.places],
+            "certain": trace.certain,
+            "findings": [finding.fingerprint for finding in trace.findings],
+        }
+        for trace in log.traces
+    ]
+    return {"errors": errors, "left_out": log.left_out, "notice": log.notice and log.notice.get(language)}
+
+
+def _trace(run: FailedRun, review: Review, findings: Sequence[Finding]) -> None:
+    """Matching needs the lines that the log quotes as they are. After that, only masked text is kept."""
+    errors = [LogError(**error) for error in run.errors]
+    with taking_turns():
+        culprits = find_culprits(errors, storage.load_bundle(review).open(), findings)
+    same_log = FailedRun.objects.filter(pk=run.pk, errors=run.errors)
+    mask = storage.secrets_of(review).mask
+    run.errors = storage.storable([_with_parts(error, mask) for error in errors])
+    run.traced = [_stored(culprit) for culprit in culprits]
+    same_log.update(errors=run.errors, traced=run.traced)
+
+
+def _stored(culprit: Culprit) -> dict[str, Any]:
+    results = find.search(culprit.error.text, limit=5)
+    explaining = next((match.hit.slug for match in results.errors if match.hit), "")
+    # Of the articles that fit the error's words, the one whose rule fired on the very block is the likeliest.
+    fired = {finding.rule for finding in culprit.findings}
+    return {
+        "article": next((hit.slug for hit in results.hits if hit.slug in fired), explaining),
+        "places": storage.storable(culprit.places),
+        "certain": culprit.certain,
+        "findings": [finding.fingerprint for finding in culprit.findings],
+    }
+
+
+def _once_each(found: Sequence[LogError]) -> list[LogError]:
+    """The errors. One fault is often printed for every instance of a block."""
+    distinct: dict[object, LogError] = {}
+    for error in found:
+        if error.severity == "error":
+            place = (error.file, error.line) if error.line else error.address
+            distinct.setdefault((place, error.summary.partition("(")[0] if place else error.text), error)
+    return list(distinct.values())
+
+
+def _with_parts(error: LogError, change: Callable[[str], str]) -> LogError:
+    names = ("summary", "detail", "address", "file", "source", "text")
+    parts: dict[str, Any] = {name: change(getattr(error, name)) for name in names}
+    return replace(error, **parts)
+
+
+def _shortened(text: str) -> str:
+    """At the end of a word, since half a secret would not be recognised."""
+    return text if len(text) <= LONGEST_PART else re.sub(r"\s\S*$", " …", text[:LONGEST_PART])

@@ -1,0 +1,80 @@
+"""A review as one member sees it: with the marks and the earlier review that they may see."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from accounts.models import User
+from kbsite.links import absolute_url
+from reviewer.engine.findings import Finding, Severity
+from reviewer.models import Mark, Review, Status
+from reviewer.reports.json_report import place_data
+from reviewer.triage import comparing, marks
+from reviewer.triage.comparing import Comparison
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    marks: dict[str, Mark]
+    marked: set[str]
+    """The fingerprints whose marks have not expired."""
+    comparison: Comparison | None
+
+    def change_of(self, fingerprint: str) -> str | None:
+        return self.comparison.change_of(fingerprint) if self.comparison else None
+
+
+def standing_of(review: Review, findings: Sequence[Finding], viewer: User, against: UUID | None = None) -> Standing:
+    """Raises Review.DoesNotExist if `against` is not an earlier review of the project."""
+    if review.status != Status.DONE:
+        return Standing({}, set(), None)
+    candidates = comparing.earlier_reviews(review, viewer)
+    earlier = candidates.get(pk=against) if against else candidates.first()
+    found = marks.on_review(review, viewer)
+    return Standing(found, marks.in_force(found), comparing.compare(review, findings, earlier) if earlier else None)
+
+
+def with_standing(data: dict[str, Any], standing: Standing, language: str) -> dict[str, Any]:
+    """In a JSON report, marked findings move to `marked`, so that no format lists them and nothing fails on them."""
+    findings: list[dict[str, Any]] = []
+    marked: list[dict[str, Any]] = []
+    for finding in data["findings"]:
+        fingerprint = finding["fingerprint"]
+        mark = standing.marks.get(fingerprint)
+        more = {"change": standing.change_of(fingerprint), "mark": mark and mark_data(mark)}
+        (marked if fingerprint in standing.marked else findings).append(finding | more)
+    counts = Counter(finding["severity"] for finding in findings)
+    return data | {
+        "summary": data["summary"] | {severity.value: counts[severity] for severity in Severity},
+        "findings": findings,
+        "marked": marked,
+        "comparison": standing.comparison and _comparison_data(standing.comparison, language),
+    }
+
+
+def mark_data(mark: Mark) -> dict[str, Any]:
+    return {
+        "kind": mark.kind,
+        "reason": mark.reason,
+        "expires_on": mark.expires_on and mark.expires_on.isoformat(),
+        "expired": mark.expired,
+        "author": mark.author and mark.author.username,
+        "created_at": mark.created_at.isoformat(),
+    }
+
+
+def _comparison_data(comparison: Comparison, language: str) -> dict[str, Any]:
+    return {
+        "id": str(comparison.earlier.pk),
+        "url": absolute_url(comparison.earlier.get_absolute_url()),
+        "new": len(comparison.new),
+        "unchanged": comparison.unchanged,
+        "not_reviewed": comparison.not_reviewed,
+        "fixed": [
+            {"rule": f.rule, "fingerprint": f.fingerprint, **place_data(f.place, language)} for f in comparison.fixed
+        ],
+    }

@@ -1,0 +1,85 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from reviewer.models import Mark, Review, Sharing
+from tests.support.triage import RACE, UNKNOWN, reviewed, route
+
+REASON = "The bucket <exists> in every account"
+
+
+@pytest.fixture
+def api(reader, api_for):
+    return api_for(reader)
+
+
+def mark(api, report, **fields):
+    fingerprint = (report["findings"] + report["marked"])[0]["fingerprint"]
+    return api.put(route(report, f"marks/{fingerprint}/"), {"kind": "accepted", "reason": REASON} | fields, "json")
+
+
+def share(report, sharing):
+    Review.objects.filter(pk=report["id"]).update(sharing=sharing)
+
+
+def test_a_mark_survives_moved_lines_and_deleted_reviews_but_stays_in_its_project(api):
+    first = reviewed(api, RACE, project="shop")
+    assert mark(api, first).json()["author"] == "reader"
+    api.delete(route(first))
+    later = reviewed(api, UNKNOWN + RACE, project="shop")
+    assert [finding["rule"] for finding in later["findings"]] == ["unknown-for-each"]
+    assert [finding["mark"]["reason"] for finding in later["marked"]] == [REASON]
+    assert later["summary"] == {"files": 1, "error": 1, "warning": 0, "info": 0}
+    assert api.get("/api/v1/reviews/").json()["results"][0]["summary"] == later["summary"]
+    assert "aws_s3_bucket_versioning" not in api.get(route(later, "?format=sarif")).text
+    assert reviewed(api, RACE, project="blog")["marked"] == []
+
+
+def test_a_mark_holds_through_its_last_day(api):
+    today, report = timezone.localdate(), reviewed(api, RACE)
+    assert "has passed" in mark(api, report, expires_on=str(today - timedelta(1))).json()["detail"]
+    mark(api, report, expires_on=str(today))
+    assert len(api.get(route(report)).json()["marked"]) == 1
+    Mark.objects.update(expires_on=today - timedelta(1))
+    assert api.get(route(report)).json()["findings"][0]["mark"]["expired"]
+
+
+def test_a_mark_made_in_private_stays_private_on_a_shared_review(api, editor, api_for, client_for):
+    private, shared = reviewed(api, RACE, project="shop"), reviewed(api, RACE, project="shop")
+    mark(api, private)
+    share(shared, Sharing.TEAM)
+    teammate = api_for(editor)
+    assert teammate.get(route(shared)).json()["findings"][0]["mark"] is None
+    assert "every account" not in client_for(editor).get(f"/reviews/{shared['id']}/?marked=accepted").text
+    assert mark(teammate, shared).status_code == 403
+    share(private, Sharing.TEAM)
+    assert len(teammate.get(route(shared)).json()["marked"]) == 1
+
+
+def test_who_may_mark(reader, api, other_reader, editor, api_for):
+    report = reviewed(api, RACE)
+    assert mark(api_for(editor), report).status_code == 404
+    share(report, Sharing.LINK)
+    assert mark(api_for(other_reader), report).status_code == 403
+    assert mark(api_for(reader, scope="review"), report).status_code == 403
+    assert mark(api_for(editor), report).status_code == 200
+    assert len(api_for(other_reader).get(route(report)).json()["marked"]) == 1
+    assert api.put(route(report, "marks/abc/"), {"kind": "false", "reason": "r"}, "json").status_code == 404
+    assert mark(api, report, reason=" ").status_code == 400
+
+
+def test_marking_and_unmarking_on_the_page(reader, api, client_for):
+    report, client = reviewed(api, RACE), client_for(reader)
+    page = f"/reviews/{report['id']}/"
+    action = f"{page}marks/{report['findings'][0]['fingerprint']}/"
+    refused = client.post(action, {"kind": "false", "reason": REASON, "expires_on": "2001-01-01"})
+    assert refused.status_code == 400
+    assert "in every account" in refused.text
+
+    html = client.post(action, {"kind": "false", "reason": REASON}, follow=True).text
+    assert "1 marked" in html
+    assert "No errors or warnings" in html
+    assert "The bucket &lt;exists&gt;" in client.get(f"{page}?marked=false").text
+    assert "1 warning" in client.post(action, {"remove": ""}, follow=True).text
+    assert not Mark.objects.exists()
