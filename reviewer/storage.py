@@ -19,6 +19,8 @@ from reviewer.secrets import Secrets
 
 # Messages quote users' text, and PostgreSQL takes neither NUL nor half a surrogate pair.
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+COLUMNS = ("rule", "severity", "fingerprint", "root", "other_roots", "place", "related", "cure", "links")
+"""What is stored of a finding. The rest matters only within the pipeline."""
 LAYOUT = ("partial_folders", "other_paths", "unchecked", "context_only", "var_files", "unsorted")
 
 
@@ -103,7 +105,9 @@ def save_report(review: Review, report: Report) -> None:
         info_count=counts[Severity.INFO],
         unchecked=storable(report.unchecked),
     )
-    rows = (StoredFinding(review=review, **storable(finding)) for finding in report.findings)
+    rows = (
+        StoredFinding(review=review, **{name: storable(getattr(f, name)) for name in COLUMNS}) for f in report.findings
+    )
     StoredFinding.objects.bulk_create(rows, batch_size=200)
 
 
