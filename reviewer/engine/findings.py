@@ -56,6 +56,8 @@ class Finding:
     """Further roots that show the same fault at the same place, in a module that they share."""
     links: tuple[Link, ...] = ()
     """The edges of its picture."""
+    in_module: bool = False
+    """It lies wholly in called modules."""
 
     @property
     def roots(self) -> tuple[str, ...]:

@@ -49,7 +49,7 @@ class Outcome:
         uses = {use for place in (fault.place, *calls) for use in ignores.covering(found.rule, place)}
         self.used |= uses
         finding = Finding(found.rule, found.severity, fault.place, related, root=root, cure=fault.cure, links=links)
-        (self.ignored if uses else self.findings).append(finding)
+        (self.ignored if uses else self.findings).append(replace(finding, in_module=fault.in_module))
 
 
 def run_rules(rules: Iterable[Rule[Any]], subject: object, file: str, clock: Clock, outcome: Outcome) -> list[Found]:

@@ -64,11 +64,19 @@ def review_root(folder: Folder, rules: list[Rule[Root]], expander: Expander, ign
         }
         more = [one for one in read(use_defaults=False)[1] if _identity(one) not in known]
         found += [_only_with_other_values(one, nodes) for one in more]
+    if folder.repeats:
+        found = [one for one in found if not _joins_files(one, folder)]
     for one in settle(found):
         node = nodes.get(one.fault.place.address)
         calls = [call.place(_ANY_VARIABLE) for call in node.module.calls()] if node else []
         outcome.add(one, folder.path, ignores, calls)
     return outcome
+
+
+def _joins_files(found: Found, folder: Folder) -> bool:
+    """Files that declare one name twice are alternatives or snippets, so any two of them may never meet."""
+    files = {place.file for place in (found.fault.place, *found.fault.related)}
+    return sum(file.rpartition("/")[0] == folder.path for file in files) > 1
 
 
 def _identity(found: Found, address: str | None = None) -> tuple[str, str]:

@@ -53,11 +53,10 @@ def _is_asked_for(finding: Finding, upload: Upload) -> bool:
 
 def _once_each(findings: list[Finding]) -> list[Finding]:
     """A place is reported once for a rule, however many instances, calls and roots show the fault."""
-    alike: dict[tuple[str, int, int, str], list[Finding]] = {}
+    alike: dict[tuple[str, int, int, str, bool], list[Finding]] = {}
     for finding in findings:
-        alike.setdefault((finding.place.file, finding.place.line, finding.place.column, finding.rule), []).append(
-            finding
-        )
+        place = finding.place
+        alike.setdefault((place.file, place.line, place.column, finding.rule, finding.in_module), []).append(finding)
     # A team's row may say what one of ours does, and has the better article for that team.
     by_team = {key[:3] for key in alike if key[3].startswith(TEAM_PREFIX)}
     return [_merged(alike[key]) for key in sorted(alike) if not (key[3] in _GENERAL_RULES and key[:3] in by_team)]

@@ -29,6 +29,8 @@ class Fault:
     cure: Cure | None = None
     links: Sequence[Link] = ()
     """The edges of its picture; `reviewer.rules.pictures` builds them."""
+    in_module: bool = False
+    """It lies wholly in called modules, so it is kept apart from a fault that a root causes at the same place."""
 
 
 @dataclass(frozen=True, slots=True)

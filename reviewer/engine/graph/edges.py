@@ -5,7 +5,7 @@ from __future__ import annotations
 from reviewer.engine.graph.expansion import ANY_OUTPUT
 from reviewer.engine.graph.nodes import Edge, Module, Node
 from reviewer.engine.graph.uses import Use, uses_in
-from reviewer.engine.modules.names import RESOURCE_KINDS, Kind, Name, bare_path, split_reference, unwrap
+from reviewer.engine.modules.names import RESOURCE_KINDS, Kind, Name, bare_path, literal_text, split_reference, unwrap
 from reviewer.engine.syntax.tree import AttrStep, IndexStep, Literal, ObjectExpr, Reference, Step
 
 CALL_SETTINGS = ("count", "for_each", "depends_on", "lifecycle")
@@ -113,6 +113,10 @@ def _connect_imports(module: Module) -> None:
         words = [address.root, *(step.name for step in address.steps if isinstance(step, AttrStep))]
         if (node := _imported(module, words)) is None:
             continue
+        last = address.steps[-1]
+        key = literal_text(last.key) if isinstance(last, IndexStep) and "for_each" in node.block.attributes else None
+        in_part = key is not None and (bool(node.imported_keys) or not node.imported)
+        node.imported_keys = node.imported_keys | {key} if key is not None and in_part else frozenset()
         node.imported = True
         for use in uses_in(block):
             named = split_reference(use.reference)

@@ -52,6 +52,8 @@ class Node:
     provider: Node | None = None
     imported: bool = False
     """An `import` block targets it, so the object exists before the first apply."""
+    imported_keys: frozenset[str] = frozenset()
+    """Where only some instances of its `for_each` are imported: their keys."""
     child: Module | None = None
     """For the start and the end of a call: the called module."""
     _address: str = ""

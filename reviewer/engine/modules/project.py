@@ -21,6 +21,7 @@ LOCK_FILE = ".terraform.lock.hcl"
 _SOURCE = re.compile(r"[^.].*\.(tf|tofu)(\.json)?")
 _VARIABLES = re.compile(r".*\.tfvars(\.json)?")
 _AUTOMATIC_VARIABLES = re.compile(r"(terraform|.*\.auto)\.tfvars(\.json)?")
+_TEMPLATE_TAG = re.compile(r"^[ \t]*\{[%{]", re.MULTILINE)
 _NO_VAR_FILE = Text(
     ".firstapply.toml names this variable file, but it was not found",
     ".firstapply.toml 指定了这个变量文件，但没有找到它",
@@ -147,15 +148,22 @@ def _load_folder(project: Project, path: str, files: list[SourceFile]) -> None:
     ]
     documents = [document for file in sources if (document := _parse(project, file))]
     for file in files:
-        if file.name == LOCK_FILE or _VARIABLES.fullmatch(file.name):
+        if file.name == LOCK_FILE or (_VARIABLES.fullmatch(file.name) and not _is_template(file)):
             _parse(project, file)
     if sources:
         unreadable = any(place.file.rpartition("/")[0] == path for place in upload.unreadable)
         whole = len(documents) == len(sources) and not unreadable and path not in upload.partial_folders
+        # Files that other folders link to are parts of those modules, and need not make one by themselves.
+        whole = whole and not all(file.path in upload.links.values() for file in sources)
         folder = project.folders[path] = read_folder(path, documents, upload.complete and whole)
         for call in folder.calls():
             if folder.called_path(call) is None and (stand_in := _stand_in(upload, path, call)) is not None:
                 folder.stand_ins[call.labels[0]] = stand_in
+
+
+def _is_template(file: SourceFile) -> bool:
+    """A variable file that Terraform doesn't load by itself may be the Jinja or Go template of one."""
+    return not _AUTOMATIC_VARIABLES.fullmatch(file.name) and bool(_TEMPLATE_TAG.search(file.text))
 
 
 def _stand_in(upload: Upload, caller: str, call: Block) -> str | None:

@@ -212,6 +212,12 @@ class Instance(Body):
         """It is a managed resource that the first apply creates."""
         return self.node.kind is Kind.RESOURCE and not self.node.imported
 
+    @property
+    def is_imported(self) -> bool:
+        """An `import` block targets this very instance, or one that we cannot tell from it."""
+        keys = self.node.imported_keys
+        return self.node.imported and (not keys or (self.index is not None and self.index.text in keys))
+
     @cached_property
     def identity(self) -> int:
         """Data sources with no arguments, such as the caller's identity, are one however often they are declared."""

@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from reviewer.engine.findings import Severity
+from reviewer.engine.graph.nodes import Node
+from reviewer.engine.identity import sources
 from reviewer.engine.modules.names import Kind
 from reviewer.engine.root import Root
 from reviewer.engine.text import Text
+from reviewer.engine.values.provenance import reads
 from reviewer.rules.ordering.absence import certainly_absent
 from reviewer.rules.ordering.needs import Need, needs_of
 from reviewer.rules.ordering.reporting import faults_of
@@ -21,19 +24,42 @@ _ABSENT = Text(
     "{consumer} 使用了 {certificate}，却没有 aws_acm_certificate_validation 等待它签发。"
     "首次创建时，AWS 会拒绝仍在等待验证的证书。",
 )
+_EXPORTED = Text(
+    "{output} hands out the ARN while the certificate may be pending, since it does not wait for {validation}. "
+    "Export that resource's certificate_arn.",
+    "{output} 没有等待 {validation}，输出 ARN 时证书可能仍在等待验证。请改为输出该资源的 certificate_arn。",
+)
+_ISSUED = Text("this waits until it is issued", "此资源会等到证书签发")
 _REQUESTED = Text("requested here", "证书在此处申请")
 
 
 def check(root: Root) -> Iterator[Fault]:
     if not root.nodes(Kind.RESOURCE, "aws_acm_certificate"):
         return
-    needs = [need for need in needs_of(root, rows_for(root, _ID)) if not _waits_for_validation(root, need)]
+    uses = list(needs_of(root, rows_for(root, _ID)))
+    yield from _exported_early(root, used={certificate.node for need in uses for certificate in need.objects})
+    needs = [need for need in uses if not _waits_for_validation(root, need)]
     yield from faults_of(root, needs)
     for need in needs:
         if certainly_absent(root, need):
             certificate = need.objects[0]
             message = _ABSENT.format(consumer=need.consumer.address, certificate=certificate.address)
             yield Fault(need.consumer.place(message, need.span), [certificate.place(_REQUESTED)])
+
+
+def _exported_early(root: Root, used: set[Node]) -> Iterator[Fault]:
+    """A module that validates a certificate and exports only the pending ARN lays a trap for its callers."""
+    for validation in root.resources("aws_acm_certificate_validation"):
+        module = validation.node.module
+        outputs = [node for node in module.nodes.values() if node.kind is Kind.OUTPUT]
+        if module.call is None or any(root.waits_for(output, validation) for output in outputs):
+            continue
+        certificates = {one.node for one in sources(validation.get("certificate_arn"), "aws_acm_certificate")} - used
+        for output in outputs:
+            found = reads(validation.frame.value(output), through_arguments=False)
+            if any(read.instance.node in certificates and read.attribute == "arn" for read in found):
+                message = _EXPORTED.format(output=output.address, validation=validation.address)
+                yield Fault(output.place(message), [validation.place(_ISSUED)], Severity.INFO)
 
 
 def _waits_for_validation(root: Root, need: Need) -> bool:

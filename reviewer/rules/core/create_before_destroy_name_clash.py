@@ -12,6 +12,7 @@ from reviewer.rules import overlaps
 from reviewer.rules.cures import cure
 from reviewer.rules.editing import changing
 from reviewer.rules.fixed_names import has_fixed_name
+from reviewer.rules.habits import as_habit
 from reviewer.rules.rule import Fault, Rule
 
 CLASH = Text(
@@ -49,7 +50,14 @@ UNIQUE_NAMES = {
 
 
 def check(root: Root) -> Iterator[Fault]:
-    for node in root.nodes(Kind.RESOURCE, *UNIQUE_NAMES):
+    for type_name in UNIQUE_NAMES:
+        faults = _clashes(root, type_name)
+        # Another rule may take over a fault of Google's types, one by one.
+        yield from faults if type_name.startswith("google_") else as_habit(faults)
+
+
+def _clashes(root: Root, type_name: str) -> Iterator[Fault]:
+    for node in root.nodes(Kind.RESOURCE, type_name):
         argument, _ = UNIQUE_NAMES[node.type]
         if not node.creates_before_destroying or node.ignored == [()]:
             continue

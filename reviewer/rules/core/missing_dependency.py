@@ -55,7 +55,7 @@ def _races(finder: Finder, node: Node) -> Iterator[Race]:
 
 def _is_fine(root: Root, spelling: Spelling) -> bool:
     consumer, target = spelling.consumer.node, spelling.target.node
-    if target is consumer or target.imported or root.waits_for(consumer, target):
+    if target is consumer or spelling.target.is_imported or root.waits_for(consumer, target):
         return True
     # The API evidently takes the name before the object exists, and a reference would make a cycle.
     if root.waits_for(target, consumer):

@@ -22,6 +22,10 @@ REDUNDANT = Text(
     "{block} already refers to {target}, so this depends_on entry changes nothing.",
     "{block} 已经引用了 {target}，这一项 depends_on 不起任何作用。",
 )
+ITSELF = Text(
+    "{block} names itself in depends_on, which orders nothing. Was another block meant?",
+    "{block} 的 depends_on 里写的是它自己，这不会建立任何顺序。本意是否是另一个块？",
+)
 REMOVE = Text("Remove {target} from depends_on.", "从 depends_on 中删除 {target}。")
 
 
@@ -33,7 +37,11 @@ def check(root: Root) -> Iterator[Fault]:
         for edge in node.edges:
             target = edge.target
             listed = edge.argument == "depends_on" and target.kind in (Kind.RESOURCE, Kind.DATA, Kind.VARIABLE)
-            if listed and edge.use and target in referred and target is not node:
+            if listed and edge.use and target is node:
+                # With several instances it can be a loop, which is another rule's business.
+                if node.block.attributes.keys().isdisjoint(("count", "for_each")):
+                    yield Fault(node.place(ITSELF.format(block=node.address), edge.use.reference))
+            elif listed and edge.use and target in referred:
                 yield Fault(
                     node.place(REDUNDANT.format(block=node.address, target=target.name), edge.use.reference),
                     [edge_place(referred[target])],

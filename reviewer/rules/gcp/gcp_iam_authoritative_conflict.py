@@ -8,16 +8,18 @@ from itertools import islice
 from typing import NamedTuple
 
 from reviewer.engine.findings import Severity
-from reviewer.engine.identity import name_key, scope_value, together
+from reviewer.engine.identity import name_key, scope_value
 from reviewer.engine.root import Root
 from reviewer.engine.text import Text
 from reviewer.engine.values.instances import Instance
 from reviewer.engine.values.model import Unresolved, Value, narrow
 from reviewer.engine.values.provenance import reads
 from reviewer.engine.values.strings import pieces
+from reviewer.rules.habits import as_habit
 from reviewer.rules.ownership.claims import may_list
 from reviewer.rules.ownership.finder import MAX_PARTNERS
 from reviewer.rules.ownership.reporting import call_places
+from reviewer.rules.ownership.switches import coexist
 from reviewer.rules.ownership.targets import SCOPES, Target, is_same, target_of
 from reviewer.rules.rule import Fault, Rule
 
@@ -56,7 +58,8 @@ def check(root: Root) -> Iterator[Fault]:
         families.setdefault(match[1], {})[match[0]] = match[2]
     for kinds in families.values():
         if not _HELD.keys().isdisjoint(kinds.values()):
-            yield from _faults([_grant(one, kind) for name, kind in kinds.items() for one in root.resources(name)])
+            grants = [_grant(one, kind) for name, kind in kinds.items() for one in root.resources(name)]
+            yield from as_habit(_faults(grants))
 
 
 def _faults(grants: list[Grant]) -> Iterator[Fault]:
@@ -112,7 +115,9 @@ def _is_custom(role: Value) -> bool:
 
 def _conflict(owner: Grant, other: Grant) -> bool:
     first, second = owner.instance, other.instance
-    if first is second or not together(first, second) or not _same_target(owner, other):
+    if first is second or not _same_target(owner, other):
+        return False
+    if not coexist(first.frame.reading, first.conditions, second.conditions):
         return False
     if owner.kind == "policy":
         return True

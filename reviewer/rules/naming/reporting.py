@@ -17,6 +17,7 @@ from reviewer.engine.text import Text
 from reviewer.engine.values.model import Value
 from reviewer.engine.values.provenance import Hop, history
 from reviewer.rules import cures
+from reviewer.rules.habits import MORE_PLACES
 from reviewer.rules.naming.finder import Spelling
 from reviewer.rules.pictures import missing_links
 from reviewer.rules.rule import Fault
@@ -35,7 +36,6 @@ _WAIT = Text("Add it to depends_on.", "请把它加入 depends_on。")
 _PASS_ON = Text(
     "Pass on the resource's own attribute instead of the spelled name.", "请传递该资源自身的属性，而不是直接写名称。"
 )
-_MORE = Text("{count} more places have the same fault.", "另有 {count} 处存在同样的问题。")
 _ONE_MORE = Text("One more place has the same fault.", "另有 1 处存在同样的问题。")
 _ALSO = Text("also names {target} without waiting for it", "同样写了 {target} 的名称，却没有等待它")
 _ALL = Text("Make each block wait for the object that it names.", "让每个块都等待它所指的对象。")
@@ -124,7 +124,7 @@ def _merged(root: Root, leading: list[Race], following: list[Race]) -> Fault:
     fault = replace(first.fault, links=missing_links(root, pairs))
     if not others:
         return fault
-    count = _MORE.format(count=len(others)) if len(others) > 1 else _ONE_MORE
+    count = MORE_PLACES.format(count=len(others)) if len(others) > 1 else _ONE_MORE
     also = [replace(race.fault.place, message=_ALSO.format(target=race.target.address)) for race in others]
     return replace(
         fault,

@@ -12,7 +12,7 @@ from reviewer.engine.root import Root
 from reviewer.engine.schema import provider_of
 from reviewer.engine.source import Span
 from reviewer.engine.values.conditions import exclusive
-from reviewer.engine.values.instances import Instance
+from reviewer.engine.values.instances import Body, Instance
 from reviewer.rules.conditions import Condition, all_hold
 from reviewer.rules.ordering.links import Links, Reached, nodes_of
 from reviewer.rules.ordering.model import Link, Prerequisite, Row, Side
@@ -90,7 +90,9 @@ class _Check:
             return
         for consumer in self.root.instances(self.node):
             # A data source that is read at plan fails whatever the order, which is another rule's business.
-            if (self.node.kind is Kind.DATA and not consumer.deferral) or not all_hold(self.row.when, consumer):
+            if self.node.kind is Kind.DATA and not consumer.deferral:
+                continue
+            if not all(_applies(condition, consumer) for condition in self.row.when):
                 continue
             for use in self.links.follow(consumer, link):
                 if self._counts(use.handle.origins):
@@ -160,6 +162,14 @@ class _Check:
             return prerequisite.any_provider or same_provider(use.holder, step)
         uses = self.links.follow(use.holder, prerequisite.via) if prerequisite.via else [use]
         return any(_may_be_one(one, other) for one in uses for other in self.links.follow(step, prerequisite.side.link))
+
+
+def _applies(condition: Condition, consumer: Instance) -> bool:
+    """A dynamic block that may be on counts, as a resource with such a `count` does."""
+    if condition.holds(consumer):
+        return True
+    wants_it = (condition.operator, condition.wanted) == ("set", ("true",))
+    return wants_it and any(isinstance(member.value.data, Body) for member in consumer.members(condition.argument))
 
 
 def _may_be_one(use: Reached, other: Reached) -> bool:

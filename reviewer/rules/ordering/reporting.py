@@ -89,6 +89,7 @@ def gap_faults(root: Root, gaps: Iterable[Gap], general: bool = False) -> Iterat
             settles=frozenset(() if general else _spelled_names(root, by_consumer, gap.steps)),
             cure=None if gap.reversed else _cure(first),
             links=missing_links(root, [(one.consumer, step) for one in (gap, *others) for step in gap.steps]),
+            in_module=all(node.module.call for node in (gap.consumer, *gap.steps)),
         )
 
 

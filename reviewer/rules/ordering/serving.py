@@ -100,10 +100,16 @@ def _grants(step: Instance, wanted: tuple[str, ...]) -> Verdict:
 
 
 def _managed_policy(arn: Value) -> str | None:
-    """The name of a policy that AWS manages."""
-    for lookup in sources(arn, "aws_iam_policy", through_arguments=False):
-        if lookup.node.kind is Kind.DATA and (name := lookup.get("name").text):
-            return name
+    """The name of a policy that AWS manages, or of which this one is a copy."""
+    for policy in sources(arn, "aws_iam_policy", through_arguments=False):
+        copied = sources(policy.get("policy"), "aws_iam_policy", through_arguments=False)
+        for lookup in (one for one in (policy, *copied) if one.node.kind is Kind.DATA):
+            if name := lookup.get("name").text or _name_in(lookup.get("arn")):
+                return name
+    return _name_in(arn)
+
+
+def _name_in(arn: Value) -> str | None:
     before, found, name = (pieces(arn)[-1].text or "").rpartition("/")
     return name if found and "aws:policy" in before else None
 

@@ -11,12 +11,13 @@ from typing import NamedTuple
 from reviewer.engine.identity import name_key, same_name
 from reviewer.engine.root import Root
 from reviewer.engine.source import Span
-from reviewer.engine.values.conditions import Conditions, together
+from reviewer.engine.values.conditions import Conditions
 from reviewer.engine.values.instances import Instance
 from reviewer.engine.values.model import NULL, Value
 from reviewer.rules.conditions import Condition
 from reviewer.rules.ownership import claims, targets
 from reviewer.rules.ownership.model import PROVIDER, Party, Pattern, Row
+from reviewer.rules.ownership.switches import coexist
 from reviewer.rules.ownership.targets import Target, target_of
 
 MAX_PARTNERS = 50
@@ -203,7 +204,7 @@ def _meet(row: Row, first: Writer, second: Writer) -> bool:
     one, other = first.instance, second.instance
     return (
         one is not other
-        and together(first.conditions, second.conditions)
+        and coexist(one.frame.reading, first.conditions, second.conditions)
         and _same_values(row, one) == _same_values(row, other)
         and (PROVIDER not in row.same or targets.in_one_account(one, other))
     )

@@ -1,0 +1,93 @@
+"""Shapes from public repositories that were once reported wrongly, or too often."""
+
+import json
+
+import pytest
+
+from reviewer.cli import main
+from reviewer.intake import bundle_files
+from reviewer.pipeline import review
+from tests.support.ordering_rows import block
+from tests.support.reviewing import findings_of
+
+READS_A_VARIABLE = 'output "env" {\n  value = var.env\n}\n'
+
+
+@pytest.mark.parametrize(
+    ("source", "errors"),
+    [
+        ('"${get_env("STAGE") == "prod" ? "git::https://example.com/x//app" : "../../modules//app"}"', 0),
+        ('local.pinned ? "git::https://example.com/x//app" : "../../modules/app"', 0),
+        ('"${get_repo_root()}/modules//app"', 0),
+        ('"${get_terragrunt_dir()}/../../modules/app"', 0),
+        ('"../../modules/other"', 1),
+    ],
+)
+def test_terragrunt_may_generate_the_variables_of_any_module_in_its_source(source, errors):
+    files = {
+        "live/prod/terragrunt.hcl": f"terraform {{\n  source = {source}\n}}\n",
+        "modules/app/main.tf": READS_A_VARIABLE,
+    }
+    bundle = bundle_files([(path, text.encode()) for path, text in files.items()], complete=True)
+    assert len(review(bundle.open()).findings) == errors
+
+
+@pytest.mark.parametrize(("declaration", "files"), [('variable "env" {}\n', []), ("", ["prod/shared.tf"])])
+def test_linked_files_are_judged_where_they_are_linked(tmp_path, monkeypatch, capsys, declaration, files):
+    (tmp_path / "shared.tf").write_text(READS_A_VARIABLE)
+    (tmp_path / "prod").mkdir()
+    (tmp_path / "prod/main.tf").write_text(declaration)
+    (tmp_path / "prod/shared.tf").symlink_to("../shared.tf")
+    monkeypatch.chdir(tmp_path)
+    main(["review", ".", "--format", "json"])
+    assert [finding["file"] for finding in json.loads(capsys.readouterr().out)["findings"]] == files
+
+
+@pytest.mark.parametrize(("name", "errors"), [("template.tfvars", 0), ("terraform.tfvars", 1)])
+def test_a_template_of_a_variable_file_is_not_parsed_unless_terraform_would_load_it(name, errors):
+    files = {"main.tf": "", name: "disks = {\n{% for hub in hubs %}\n}\n"}
+    assert len(findings_of(files, "syntax-error")) == errors
+
+
+def grant(kind, label, *lines):
+    return block(f"google_project_iam_{kind}.{label}", 'project = "p"', 'role = "roles/viewer"', *lines)
+
+
+def test_no_finding_joins_the_files_of_a_folder_of_snippets():
+    binding = grant("binding", "b", 'members = ["user:a"]')
+    files = {"one.tf": binding, "two.tf": grant("member", "m", 'member = "user:b"')}
+    assert len(findings_of(files)) == 1
+    assert findings_of({**files, "three.tf": binding}, "gcp-iam-authoritative-conflict") == []
+
+
+@pytest.mark.parametrize(("table", "found"), [("rtb-1", 0), ("rtb-2", 1)])
+def test_an_endpoint_association_that_the_inline_list_holds_too_is_never_removed(table, found):
+    endpoint = block("aws_vpc_endpoint.e", 'route_table_ids = ["rtb-1"]')
+    association = block(
+        "aws_vpc_endpoint_route_table_association.a",
+        "vpc_endpoint_id = aws_vpc_endpoint.e.id",
+        f'route_table_id = "{table}"',
+    )
+    assert len(findings_of(endpoint + association, "two-owners")) == found
+
+
+def group(number):
+    return block(f"aws_security_group.g{number}", f'name = "g{number}"', "lifecycle { create_before_destroy = true }")
+
+
+def binding_of(number):
+    return grant("binding", f"b{number}", f'members = ["user:{number}"]')
+
+
+@pytest.mark.parametrize("make", [group, binding_of])
+def test_a_habit_is_one_finding_that_lists_every_block(make):
+    assert len(findings_of("".join(map(make, range(5))))) == 5
+    (finding,) = findings_of("".join(map(make, range(6))))
+    assert "5 more places" in finding.place.message.en
+    assert len({place.address for place in (finding.place, *finding.related)}) == 6
+
+
+def test_the_cure_of_a_habit_covers_every_block():
+    (one,), (six,) = (findings_of("".join(map(group, range(count)))) for count in (1, 6))
+    assert len(six.cure.edits) == 6 * len(one.cure.edits)
+    assert six.cure.risk
