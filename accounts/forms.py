@@ -2,13 +2,19 @@ from __future__ import annotations
 
 from typing import Any
 
-from django.contrib.auth.forms import UserCreationForm
-from django.utils.translation import gettext as _
+from django import forms
+from django.contrib.auth import forms as auth
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
 
-from accounts.models import User
+from accounts import members
+from accounts.models import Invitation, Role, Scope, User
+from accounts.throttling import Attempt
+
+PASSWORD_HINT = _("At least 8 characters.")
 
 
-class NewMemberForm(UserCreationForm):  # type: ignore[type-arg]
+class NewMemberForm(auth.UserCreationForm):  # type: ignore[type-arg]
     class Meta:
         model = User
         fields = ["username"]
@@ -16,4 +22,81 @@ class NewMemberForm(UserCreationForm):  # type: ignore[type-arg]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["username"].help_text = self.fields["password2"].help_text = ""
-        self.fields["password1"].help_text = _("At least 8 characters.")
+        self.fields["password1"].help_text = PASSWORD_HINT
+
+
+class SignInForm(auth.AuthenticationForm):
+    wait = 0
+    """Seconds until another attempt is allowed."""
+
+    def clean(self) -> dict[str, Any]:
+        if self.errors or self.request is None:
+            return self.cleaned_data
+        attempt = Attempt("sign-in", self.request, self.cleaned_data["username"])
+        self.wait = attempt.wait
+        attempt.check()
+        cleaned = super().clean()
+        attempt.succeeded()
+        return cleaned
+
+
+class NewPasswordForm(auth.SetPasswordForm):  # type: ignore[type-arg]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["new_password1"].help_text = PASSWORD_HINT
+        self.fields["new_password2"].help_text = ""
+
+
+class ChangePasswordForm(NewPasswordForm, auth.PasswordChangeForm):
+    def __init__(self, request: HttpRequest, *args: Any) -> None:
+        super().__init__(request.user, *args)
+        self.request = request
+
+    def clean_old_password(self) -> str:
+        attempt = Attempt("sign-in", self.request, self.user.get_username())
+        attempt.check()
+        password: str = super().clean_old_password()
+        attempt.succeeded()
+        return password
+
+
+class ForgottenForm(forms.Form):
+    email = forms.EmailField(label=_("E-mail address"), max_length=254)
+
+
+class ProfileForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = User
+        fields = ["first_name", "email"]
+        labels = {"first_name": _("Your name"), "email": _("E-mail address")}
+        help_texts = {"email": _("For notifications, and for when you forget your password.")}
+
+
+class InvitationForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = Invitation
+        fields = ["email", "role"]
+        labels = {"email": _("E-mail address (optional)")}
+
+    def clean_email(self) -> str:
+        email: str = self.cleaned_data["email"]
+        if email and members.people().filter(email__iexact=email).exists():
+            raise forms.ValidationError(_("A member already has this address."))
+        return email
+
+
+class RoleForm(forms.Form):
+    role = forms.ChoiceField(choices=Role.choices)
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(label=_("What it is for"), max_length=100)
+    scope = forms.ChoiceField(label=_("Scope"), choices=Scope.choices, initial=Scope.REVIEW)
+    days = forms.IntegerField(
+        label=_("Days until it expires"),
+        help_text=_("Leave it empty for a token that never expires."),
+        min_value=1,
+        max_value=36_500,
+        initial=90,
+        required=False,
+    )

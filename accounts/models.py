@@ -6,6 +6,7 @@ import secrets
 from datetime import datetime, timedelta
 from typing import Any, ClassVar
 
+from django.conf import settings
 from django.contrib.auth import models as auth
 from django.db import OperationalError, models
 from django.utils import timezone
@@ -52,6 +53,15 @@ class User(auth.AbstractUser):
     @property
     def is_admin(self) -> bool:
         return self.has_role(Role.ADMIN)
+
+    @property
+    def has_sso(self) -> bool:
+        return bool(settings.OIDC) and self.identities.exists()
+
+    @property
+    def can_sign_in(self) -> bool:
+        """One made by `firstapply token` cannot."""
+        return self.has_usable_password() or self.has_sso
 
     @property
     def display_name(self) -> str:

@@ -28,6 +28,15 @@ class Rate(NamedTuple):
     written: str
 
 
+class Provider(NamedTuple):
+    """Of single sign-on."""
+
+    issuer: str
+    client_id: str
+    client_secret: str
+    domains: frozenset[str]
+
+
 def number(name: str, default: float) -> float:
     """A setting that must be greater than zero."""
     written = os.environ.get(name) or default
@@ -140,6 +149,20 @@ def rate_limit() -> Rate | None:
     if (match := re.fullmatch(r"([1-9][0-9]{0,8}) ?/ ?(\w+)", written)) and match[2] in PERIODS:
         return Rate(int(match[1]), PERIODS[match[2]], written)
     raise ImproperlyConfigured(f"FIRSTAPPLY_RATE_LIMIT must be off, or like 600/min (s, hour, day), not {written!r}.")
+
+
+def oidc_provider() -> Provider | None:
+    names = [f"FIRSTAPPLY_OIDC_{name}" for name in ("ISSUER", "CLIENT_ID", "CLIENT_SECRET")]
+    issuer, client_id, client_secret = values = [os.environ.get(name, "").strip() for name in names]
+    if not any(values):
+        return None
+    if not all(values):
+        raise ImproperlyConfigured(f"Single sign-on also needs {names[values.index('')]}.")
+    if not re.match(r"https://[^/]|http://(localhost|127\.0\.0\.1)(:[0-9]+)?(/|$)", issuer):
+        raise ImproperlyConfigured(f"{names[0]} must be an https:// address, not {issuer!r}.")
+    domains = re.findall(r"[^\s,@]+", os.environ.get("FIRSTAPPLY_OIDC_DOMAINS", "").lower())
+    issuer = issuer.removesuffix("/.well-known/openid-configuration").rstrip("/")
+    return Provider(issuer, client_id, client_secret, frozenset(domains))
 
 
 def redis_url() -> str:

@@ -1,15 +1,14 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser
-from datetime import timedelta
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
 from django.db import transaction
-from django.utils import timezone
 
-from accounts.models import Role, Scope, Token, User
+from accounts import members, tokens
+from accounts.models import Role, Scope, User
 from kbsite.database import prepare_database
 
 
@@ -27,24 +26,23 @@ class Command(BaseCommand):
     def handle(self, *, user: str, role: str | None, scope: str, name: str, days: int | None, **options: Any) -> None:
         if days is not None and not 1 <= days <= 36_500:
             raise CommandError("--days must be between 1 and 36500.", returncode=2)
-        expires_at = timezone.now() + timedelta(days=days) if days else None
         prepare_database()
-        with transaction.atomic():
-            secret = Token.issue(_member(user, role), name[:100], scope, expires_at)[1]
+        try:
+            with transaction.atomic():
+                secret = tokens.issue(_member(user, role), name[:100], scope, days, actor=None)
+        except ValidationError as error:
+            raise CommandError(" ".join(error.messages), returncode=2) from error
         self.stdout.write(secret)
 
 
 def _member(username: str, role: str | None) -> User:
     user = User.objects.filter(username=User.normalize_username(username)).first()
     if user is None:
-        user = User(username=username)
+        user = User(username=username, role=role or Role.READER)
         user.set_unusable_password()
+        user.full_clean()
+        return members.add(user, actor=None)
     if not user.is_active:
         raise CommandError(f"{username} is deactivated, so a token would not work.", returncode=2)
-    user.role = role or user.role
-    try:
-        user.full_clean()
-    except ValidationError as error:
-        raise CommandError(" ".join(error.messages), returncode=2) from error
-    user.save()
+    members.set_role(user, role or user.role, actor=None)
     return user

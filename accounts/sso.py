@@ -1,0 +1,116 @@
+"""OpenID Connect. Authlib speaks the protocol; this module decides which member an identity is."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from accounts import audit, invitations, members
+from accounts.models import Action, Identity, Invitation, User
+from kbsite.environment import Provider
+from kbsite.links import absolute_url
+
+Claims = Mapping[str, Any]
+
+
+class ProviderError(Exception):
+    """The provider is out of reach, said no, or gave an answer that fails a check."""
+
+
+class RefusedError(Exception):
+    """The provider knows the person, and this team doesn't take them."""
+
+
+def begin(request: HttpRequest) -> HttpResponse:
+    with _provider() as client:
+        response: HttpResponse = client.authorize_redirect(request, absolute_url(reverse("accounts:sso_return")))
+        return response
+
+
+def claims_of(request: HttpRequest) -> Claims:
+    """Authlib checks the state, and the ID token's signature, issuer, audience, nonce and expiry."""
+    with _provider() as client:
+        token = client.authorize_access_token(request)
+        claims = dict(token["userinfo"])
+        if "email" not in claims and client.load_server_metadata().get("userinfo_endpoint"):
+            claims = dict(client.userinfo(token=token)) | claims
+        return claims
+
+
+@transaction.atomic
+def member_for(claims: Claims, invitation: Invitation | None) -> User:
+    """An existing member is never matched by address: members type their own, and nobody checks it."""
+    if identity := Identity.objects.filter(**_key(claims)).first():
+        if not identity.user.is_active:
+            raise RefusedError(_("Your account was deactivated. Ask an admin."))
+        return identity.user
+    email = str(claims.get("email") or "")[:254]
+    verified = email if claims.get("email_verified") in (True, "true") else ""
+    if verified and not invitation:
+        invitation = Invitation.objects.open().filter(email__iexact=verified).first()
+    if not invitation and verified and members.people().filter(email__iexact=verified).exists():
+        raise RefusedError(_("A member has your address. Sign in with the password, then connect from your profile."))
+    newcomer = User(username=_free_name(claims), email=verified, first_name=str(claims.get("name") or "")[:150])
+    newcomer.set_unusable_password()
+    user = invitation and invitations.accept(invitation, newcomer)
+    if not user:
+        if settings.OIDC.domains.isdisjoint(["*", verified.rpartition("@")[2].lower()]):
+            raise RefusedError(_("You are not a member yet. Ask an admin for an invitation."))
+        user = members.add(newcomer, actor=None)
+    connect(user, claims)
+    return user
+
+
+@transaction.atomic
+def connect(user: User, claims: Claims) -> None:
+    identity, is_new = Identity.objects.get_or_create(**_key(claims), defaults={"user": user})
+    if identity.user != user:
+        raise RefusedError(_("That account is already connected to another member."))
+    if is_new:
+        audit.record(user, Action.SSO_CONNECTED, user.username, identity.issuer)
+
+
+def _key(claims: Claims) -> dict[str, str]:
+    return {"issuer": str(claims["iss"]), "subject": str(claims["sub"])}
+
+
+def _free_name(claims: Claims) -> str:
+    wanted = User.normalize_username(str(claims.get("preferred_username") or claims.get("email") or ""))
+    stem = re.sub(r"[^\w.+-]", "", wanted.partition("@")[0])[:100] or "member"
+    names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
+    return next(name for name in names if not User.objects.filter(username__iexact=name).exists())
+
+
+@contextmanager
+def _provider() -> Iterator[Any]:
+    # Slow to import, and most servers never need them.
+    from authlib.common.errors import AuthlibBaseError
+    from joserfc.errors import JoseError
+
+    try:
+        yield _client(settings.OIDC)
+    except (AuthlibBaseError, JoseError, OSError, KeyError, ValueError, RuntimeError) as error:
+        raise ProviderError(f"{type(error).__name__}: {error}") from error
+
+
+@cache
+def _client(provider: Provider) -> Any:
+    from authlib.integrations.django_client import OAuth
+
+    return OAuth().register(
+        "team",
+        client_id=provider.client_id,
+        client_secret=provider.client_secret,
+        server_metadata_url=f"{provider.issuer}/.well-known/openid-configuration",
+        client_kwargs={"scope": "openid email profile", "code_challenge_method": "S256", "default_timeout": 10},
+    )

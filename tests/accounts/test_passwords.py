@@ -1,0 +1,76 @@
+import re
+
+import pytest
+from django.test import Client
+from django.utils import timezone
+
+from accounts import throttling
+from accounts.models import User
+from kbsite.environment import Rate
+from kbsite.models import Allowance
+from tests.support.server import PASSWORD
+
+NEW = dict.fromkeys(["new_password1", "new_password2"], "another long password")
+
+
+def link_in(text):
+    return re.search(r"http://[^\s<]+/accounts/password/[^\s<]+", text)[0]
+
+
+def sign_in(name, password, **request):
+    return Client().post("/accounts/sign-in/", {"username": name, "password": password}, **request)
+
+
+@pytest.fixture
+def smtp(settings):
+    settings.EMAIL_ENABLED = True
+
+
+def test_a_mailed_link_sets_a_password_once_and_ends_other_sessions(reader, client, client_for, smtp, mailoutbox):
+    User.objects.update(email="r@example.com")
+    elsewhere = client_for(reader)
+    client.post("/accounts/password/forgotten/", {"email": "R@example.com"})
+    link = link_in(mailoutbox[0].body)
+    assert client.post(client.get(link).url, NEW).url == "/"
+    assert (client.get("/").status_code, elsewhere.get("/").status_code) == (200, 302)
+    assert "used or has expired" in Client().get(link).text
+
+
+def test_strangers_and_members_without_a_password_get_the_same_reply_and_no_mail(db, client, smtp, mailoutbox):
+    User.objects.create_user("sso", "sso@example.com")
+    for email in "sso@example.com", "nobody@example.com":
+        assert "on its way" in client.post("/accounts/password/forgotten/", {"email": email}, follow=True).text
+    assert mailoutbox == []
+
+
+def test_without_smtp_an_admin_makes_the_link(admin, reader, client, client_for):
+    assert "Ask an admin" in client.get("/accounts/password/forgotten/").text
+    link = link_in(client_for(admin).post(f"/accounts/members/{reader.pk}/", {"reset": ""}).text)
+    client.post(client.get(link).url, NEW)
+    assert sign_in("reader", NEW["new_password1"]).status_code == 302
+
+
+def test_changing_a_password_takes_the_old_one(reader, client_for):
+    client = client_for(reader)
+    assert client.post("/accounts/password/", NEW | {"old_password": "wrong"}).status_code == 200
+    assert client.post("/accounts/password/", NEW | {"old_password": PASSWORD}).url == "/accounts/profile/"
+    assert client.get("/accounts/profile/").status_code == 200
+    assert sign_in("reader", PASSWORD).status_code == 200
+
+
+def test_after_too_many_failures_even_the_right_password_waits(reader, editor, monkeypatch):
+    monkeypatch.setattr(throttling, "BY_NAME", Rate(2, 300, ""))
+    assert [sign_in(name, "wrong").status_code for name in ("reader", "READER")] == [200, 200]
+    refused = sign_in("reader", PASSWORD, REMOTE_ADDR="127.0.0.2")
+    assert (refused.status_code, "Too many attempts" in refused.text) == (429, True)
+    assert 0 < int(refused["Retry-After"]) <= 300
+    assert sign_in("editor", PASSWORD).status_code == 302
+    Allowance.objects.update(renews_at=timezone.now().replace(year=2000))
+    assert sign_in("reader", PASSWORD).status_code == 302
+
+
+def test_one_address_cannot_try_many_names_and_successes_are_free(reader, monkeypatch):
+    monkeypatch.setattr(throttling, "BY_ADDRESS", Rate(2, 300, ""))
+    assert [sign_in("reader", PASSWORD).status_code for _ in range(3)] == [302] * 3
+    replies = [sign_in(name, "wrong", HTTP_X_FORWARDED_FOR=name).status_code for name in "abc"]
+    assert replies == [200, 200, 429]
