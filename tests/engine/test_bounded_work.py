@@ -71,6 +71,14 @@ def test_a_chain_of_5000_locals(step):
     assert_bounded(SOURCE + FAULT + chain("random_id.r.hex", step, 5000) + using("local.last"), 200_000)
 
 
+def test_a_name_that_is_a_long_list_is_compared_once():
+    blocks = (
+        f'resource "{kind}" "b" {{ bucket = local.last }}\n' for kind in ("aws_s3_bucket", "aws_s3_bucket_policy")
+    )
+    text = SOURCE + chain("random_id.r.hex", "flatten([X, X])", 11) + "".join(blocks)
+    assert len(findings_of(text, "missing-dependency")) == 1
+
+
 def test_an_unknown_is_followed_through_a_long_chain():
     text = SOURCE + chain("random_id.r.hex", "X", 500) + FAULT.replace("random_id.r.hex", "local.last")
     assert len(findings_of(text, "unknown-for-each")) == 1

@@ -102,6 +102,8 @@ PLANNED = """
     count = length([for x in (local.ub ? toset(["a"]) : toset(["b"])) : x])
     count = length(sort(terraform_data.pair.output))
     count = length(chunklist(local.ub ? ["a", "b"] : ["c", "d"], 2))
+    count = length(setproduct(terraform_data.pair.output, [local.u, "c"]))
+    for_each = floor(2 / 3) == 0 ? toset([]) : toset([local.u])
     count = length(zipmap(["a", "b"], terraform_data.pair.output))
     count = length(concat(terraform_data.pair.output, ["a"]))
     for_each = can(regex("^a", "")) ? toset([local.u]) : toset([])

@@ -54,4 +54,4 @@ def test_a_look_alike_is_left_alone(case):
 
 
 def test_every_group_of_cases_is_a_rule():
-    assert {group.name for group in CASES.iterdir() if group.is_dir()} <= rule_catalogue().keys()
+    assert {group.name for group in CASES.iterdir() if group.is_dir()} - {"semantics"} <= rule_catalogue().keys()

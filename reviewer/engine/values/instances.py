@@ -90,6 +90,7 @@ class Body(Lazy):
 
     def arguments(self, path: str) -> list[Argument]:
         """Each value set at a dotted path, through nested blocks, objects and lists of them. Null is left out."""
+        self.scope.names.work.check_time()  # Every rule comes by here, however it spends its time.
         first, *rest = path.split(".")
         span = self.where_set(first)
         return list(_dig(Argument(self.setting(first), span), rest, self.conditions)) if span else []

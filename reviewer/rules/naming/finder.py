@@ -30,6 +30,8 @@ _BARE = Form(forms.NAME)
 # A block of these types that is called "default" nearly always adopts the one that is there from the start.
 _HAVE_A_DEFAULT = ("google_compute_network", "google_compute_subnetwork", "kubernetes_", "aws_ecs_cluster", "aws_db_")
 _SEPARATORS = frozenset("/:@.")
+_MAX_NAMES = 16
+"""An object has one name; this leaves room for the branches of conditionals."""
 
 
 class Named(NamedTuple):
@@ -141,7 +143,7 @@ def names_of(instances: list[Instance], argument: str) -> dict[str, list[Named]]
     """The instances by each name that they may have."""
     index: dict[str, list[Named]] = {}
     for instance in instances:
-        for value, span, conditions in instance.members(argument):
+        for value, span, conditions in instance.members(argument)[:_MAX_NAMES]:
             name = comparable(rendered(value), instance.type)
             if name and not (name == "default" and instance.type.startswith(_HAVE_A_DEFAULT)):
                 index.setdefault(name, []).append(Named(instance, value, span, instance.conditions | conditions))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -35,8 +36,9 @@ def mentions(consumer: Instance, row: Row) -> Iterator[Mention]:
         if any(condition.holds(body) for condition in row.unless for body in (consumer, holder)):
             continue
         found = holder.members(rest)
-        for member in found:
-            alone = not member.conditions and sum(other.span is member.span for other in found) == 1
+        sharing = Counter(member.span for member in found)
+        for member in {(m.value.key, m.span, m.conditions): m for m in found}.values():
+            alone = not member.conditions and sharing[member.span] == 1
             whole = alone and not key and not row.policy and _is_own_text(member, holder, rest)
             for value in _principals(member.value) if row.policy else [_under(member.value, key)]:
                 for option, conditions in options(value, holder.conditions):

@@ -10,7 +10,7 @@ from reviewer.engine.values.conditions import ALWAYS, Conditions, exclusive, neg
 from reviewer.engine.values.elements import collect, entries
 from reviewer.engine.values.functions.registry import models
 from reviewer.engine.values.knownness import shallow, unknown_in, unresolved
-from reviewer.engine.values.logic import equality, shape_of, typed_like
+from reviewer.engine.values.logic import bounds_of, equality, shape_of, typed_like
 from reviewer.engine.values.model import (
     INVALID,
     MAX_WEIGHT,
@@ -257,6 +257,9 @@ def set_product(site: Site, *collections: Value) -> Value:
     columns = [entries(one) for one in collections]
     sets = [one for one in collections if isinstance(one.data, (Seq, Partial)) and one.data.kind == "set"]
     if math.prod(map(len, columns)) > MAX_WEIGHT // 10 or any(isinstance(one.data, Lazy) for one in collections):
+        return symbol("setproduct", *collections, shape="collection")
+    if any(one.is_unknown and bounds_of(one) for one in collections):
+        # Terraform works the length out from what it knows of theirs.
         return symbol("setproduct", *collections, shape="collection")
     if any(one.is_unknown for one in collections) and all(columns):
         return shallow("setproduct", collections, "collection")

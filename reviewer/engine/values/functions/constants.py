@@ -16,7 +16,7 @@ from typing import Any
 from reviewer.engine.values.documents import parse_yaml
 from reviewer.engine.values.functions.registry import FUNCTIONS, Function
 from reviewer.engine.values.knownness import unresolved
-from reviewer.engine.values.model import MAX_TEXT, Shape, Value
+from reviewer.engine.values.model import MAX_TEXT, Shape, Symbol, Value
 from reviewer.engine.values.native import from_python, to_python
 from reviewer.engine.values.provenance import Derived, Site
 from reviewer.engine.values.types import as_set
@@ -142,7 +142,19 @@ _NEVER_FOLDED: dict[Shape, str] = {
 }
 
 
+def _approximated(number: Value) -> Value:
+    """A fraction that a float doesn't hold exactly is close enough for rounding."""
+    data = number.data
+    if isinstance(data, Symbol) and data.operator == "number":
+        close = data.operands[0].number
+        if close is not None and abs(close - round(close)) > 1e-6:
+            return Value(close, number.trail)
+    return number
+
+
 def _apply(name: str, shape: Shape, fold: Callable[..., Any] | None, site: Site, *arguments: Value) -> Value:
+    if name in ("floor", "ceil"):
+        arguments = tuple(map(_approximated, arguments))
     if fold and all(argument.is_constant and not argument.is_null for argument in arguments):
         try:
             result = from_python(fold(*map(to_python, arguments)), "list" if shape == "collection" else "tuple")
