@@ -25,6 +25,14 @@ TREE = {
     'resource "terraform_data" "b" {\n  count = var.on ? length(terraform_data.a.id) : 0\n}\n',
     "on.values": "on = true\n",
 }
+TEAM_RULE = """
+id = "team-pager-address"
+message = "The address changes."
+article = "https://firstapply.invalid/"
+[[flow]]
+from = "pager_host.address"
+into = "pager_route.target"
+"""
 QUEUED = {"id": "1", "url": "/r/1", "status": "queued", "summary": {}, "findings": [], "unchecked": []}
 
 
@@ -89,6 +97,18 @@ def test_every_format_links_the_teams_article(review, url, name):
     status, output, errors = review("wrapped", "--server", f"{url}/", "--format", name)
     assert (status, errors) == (1, "")
     assert f"{url}/articles/dependency-cycle/" in output
+
+
+def test_the_teams_rules_apply_and_link_the_teams_article(review, server, url, tmp_path):
+    (tmp_path / "pager.tf").write_text(
+        'resource "pager_host" "a" {}\nresource "pager_route" "b" {\n  target = pager_host.a.address\n}\n'
+    )
+    article = {"slug": "pager-outage", "title": "The pager outage", "answer": "Use a name.", "status": "published"}
+    assert server.api("POST", "articles/", "editor", article)[0] == 201
+    fields = f"name='team-pager-address', state='live', published_text={TEAM_RULE!r}"
+    server.run("shell", "-c", f"Article.objects.get(slug='pager-outage').team_rules.create({fields})")
+    [finding] = json.loads(review("pager.tf", "--server", url, "--format", "json")[1])["findings"]
+    assert (finding["rule"], finding["article"]["url"]) == ("team-pager-address", f"{url}/articles/pager-outage/")
 
 
 def test_standard_input_is_sent_and_django_is_not_imported(url):
