@@ -99,6 +99,9 @@ def _fill_tables(archive: zipfile.ZipFile, manifest: Manifest) -> None:
     models = schema.models_after(manifest["migrations"])
     # A migration may have added rows that the backup has too.
     connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), list(models)))
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SET CONSTRAINTS ALL DEFERRED")  # Migrations made some immediate for this transaction.
     for name, table in manifest["tables"].items():
         if _fill_table(archive, models[name], table) != table["rows"]:
             raise ValueError(f"{name} should have {table['rows']} rows")

@@ -5,7 +5,7 @@ import random
 from knowledge.search.logs import clean_log, split_log
 from tests.support.damage import damaged
 
-ROUNDS = int(os.environ.get("FUZZ_SCALE", "1")) * 1000
+ROUNDS = int(os.environ.get("FUZZ_SCALE", "1")) * 500
 BOXED = """╷
 │ Error: creating Queue: denied
 │

@@ -22,7 +22,7 @@ def test_any_note_or_archive_is_imported_or_refused(samples, tmp_path, run_impor
         if number % 4 == 1:
             name, data = "notes.zip", bytearray(zip_of({name: bytes(data)}))
         if number % 2:
-            data[-chance.randint(1, 120)] = chance.randrange(256)
+            data[-chance.randint(1, min(120, len(data)))] = chance.randrange(256)
         (path := tmp_path / name).write_bytes(data)
         results.update(run_import(path, preview=True).values())
     assert results["created"] > ROUNDS / 4
