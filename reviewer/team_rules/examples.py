@@ -15,9 +15,10 @@ from reviewer.engine.findings import Finding
 from reviewer.engine.text import Text
 from reviewer.intake import IntakeError, bundle_paste
 from reviewer.pipeline.catalogue import SYNTAX_ERROR
+from reviewer.pipeline.ignores import MARKER
 from reviewer.rules.rule import Rule
 
-TIME_LIMIT_SECONDS = 3
+TIME_LIMIT_SECONDS = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +92,8 @@ def _verdict(rule: Rule[Any], example: str, *, must_fire: bool) -> Verdict:
 def _findings(rule: Rule[Any], example: str, *, complete: bool) -> tuple[Finding, ...]:
     if not example.strip():
         raise _UnusableError(_("There is no example yet."))
+    if MARKER in example:
+        raise _UnusableError(_("An example must not hold an ignore comment."))
     options = pipeline.Options(TIME_LIMIT_SECONDS, rules=(rule,), built_in=False)
     try:
         bundle = bundle_paste(example, complete=complete)

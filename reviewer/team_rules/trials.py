@@ -60,9 +60,9 @@ def _run(trial: Trial, seconds: float) -> None:
             report = pipeline.review(storage.load_bundle(result.review).open(), options)
             places = [finding.place for finding in report.findings if finding.rule == rule.id]
             kept = [[place.file, place.line, place.address] for place in places[:PLACES_KEPT]]
-            if not trial.results.filter(pk=result.pk).update(count=len(places), places=storage.storable(kept)):
-                # The review was deleted meanwhile, or the whole trial was replaced.
-                deadline = deadline if trial.results.exists() else 0
+            trial.results.filter(pk=result.pk).update(count=len(places), places=storage.storable(kept))
+            if not trial.results.exists():
+                return  # A newer trial has taken its place.
     except (pipeline.TimeLimitError, MemoryError):
         pass  # The page counts the reviews that have no result.
     finally:

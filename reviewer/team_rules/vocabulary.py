@@ -19,7 +19,7 @@ MOST_COMPLETIONS = 40
 _META_ARGUMENTS = ("count", "depends_on", "for_each", "lifecycle", "provider", "timeouts")
 _INDEX = re.compile(r"\[[^\[\]]*\]")
 # For each kind of row, the keys that hold TYPE.argument, each with the keys that speak of that type's arguments.
-_SUBJECTS = {
+_SUBJECTS: dict[str, dict[str, tuple[str, ...]]] = {
     "ordering": {"resource": ("when",), "waits_for": ()},
     "naming": {"argument": ("when",), "names": ("target_when",)},
     "ownership": {"owner": ("when", "setting", "named_by"), "rival": ("entry", "value")},

@@ -2,6 +2,7 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from accounts.models import AuditEntry
+from chatops.asking import answer_from_review
 from knowledge.services import set_status
 from reviewer.team_rules import services
 from reviewer.team_rules.models import State, TeamRule
@@ -35,6 +36,7 @@ def test_a_published_rule_is_live_for_the_api_and_the_page(draft, press, reader,
     [
         ({"failing": FIXED}, "must fire, but does not"),
         ({"fixed": FAILING}, "fires, but must not"),
+        ({"fixed": f"# firstapply:ignore {NAME}\n{FAILING}"}, "must not hold an ignore comment"),
         ({"fixed": ""}, "no example yet"),
         ({"fixed": "We used an Elastic IP."}, "no Terraform block"),
         ({"fixed": FAILING.replace("]", "")}, "Line "),
@@ -133,3 +135,11 @@ def test_readers_change_nothing(live, reader, client_for):
     for path in "new/dns-outage/", f"{NAME}/", f"{NAME}/retire/", f"{NAME}/delete/":
         assert client.post(f"/rules/{path}").status_code == 403
     assert "Attach a rule" not in client.get("/articles/dns-outage/").text
+
+
+def test_bots_report_it_with_its_article(live, reader, reviewed):
+    [[heading, message, [link]]] = answer_from_review(reviewed(reader), "en").items
+    assert NAME in heading[1].text
+    assert message[0].text.endswith(MESSAGE)
+    assert link.text == TITLE
+    assert link.url.endswith("/articles/dns-outage/")
