@@ -29,7 +29,7 @@ _STATE = Text("State files hold secrets, so they are never read or stored.", "çŠ
 def read_files(files: Iterable[tuple[str, bytes]], complete: bool) -> Bundle:
     given = list(files)
     if len(given) == 1 and (text := _lone_text(*given[0])) is not None:
-        return read_paste(text, complete)
+        return read_paste(text, complete, sort_later=False)
     collector = _Collector()
     loose_folders = set()
     unpacked = False

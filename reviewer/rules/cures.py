@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from reviewer.engine.cures import Cure, Edit
-from reviewer.engine.graph.nodes import Edge, Node
+from reviewer.engine.graph.nodes import Node
 from reviewer.engine.modules.names import Kind, split_reference
 from reviewer.engine.root import Root
 from reviewer.engine.source import Span
@@ -98,17 +98,12 @@ def creating_first(block: Block, also: Sequence[str] = ()) -> list[Edit]:
 
 def references_to(root: Root, node: Node) -> list[Reference] | None:
     """All of them, for a cure that renames or removes the block. None where there may be others."""
-    folder = node.module.folder
-    if folder is None or not folder.complete or any(block.type != "terraform" for block in folder.others):
+    if node.module.folder is None or not node.module.folder.complete:
+        return None
+    if any(str(node.name) in block.source for folder in root.folders for block in folder.others):
         return None  # `moved` and `import` blocks name it without an edge.
-    return list(
-        dict.fromkeys(edge.use.reference for edge in root.graph.dependants[node] if _names(edge, node) and edge.use)
-    )
-
-
-def _names(edge: Edge, node: Node) -> bool:
-    named = edge.use and split_reference(edge.use.reference)
-    return bool(named and named[0] == node.name)
+    references = dict.fromkeys(edge.use.reference for edge in root.graph.dependants[node] if edge.use)
+    return [one for one in references if (named := split_reference(one)) and named[0] == node.name]
 
 
 def adding_to_list(block: Block, name: str, items: list[str]) -> list[Edit]:

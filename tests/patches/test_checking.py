@@ -97,7 +97,7 @@ def test_past_the_budget_fixes_are_left_for_later(monkeypatch):
     monkeypatch.setattr(offers, "ALLOWANCE", 0)
     upload = upload_of({f"{number}/main.tf": SPELLED for number in range(10)})
     report = review_with_fixes(upload)
-    assert [pending for _, pending in fixes(report)] == [False] * 3 + [True] * 7
+    assert [pending for _, pending in fixes(report)] == [False] * 2 + [True] * 8
     assert all(finding.cure.diff for finding in check_cures(upload, report.findings))
 
 

@@ -174,7 +174,7 @@ def _stand_in(upload: Upload, caller: str, call: Block) -> str | None:
     if mapped is not None or installed is None or split_source(installed.source) != split_source(source):
         return mapped
     version = call.attributes.get("version")
-    wanted = allowed_by([literal_text(version and version.value) or ""])
+    wanted = allowed_by([(version and literal_text(version.value)) or ""])
     return installed.folder if wanted.overlap(allowed_by([installed.version])) else None
 
 
