@@ -9,7 +9,7 @@ from rest_framework import serializers
 from reviewer.api.serializers import ArticleLinkSerializer, ReviewSerializer
 from reviewer.engine.findings import Severity
 from reviewer.engine.links import Relation
-from reviewer.models import MarkKind
+from reviewer.models import MarkKind, Sharing
 from reviewer.reports import FORMATS
 from reviewer.triage import marks
 
@@ -122,6 +122,7 @@ class ReportSerializer(ReviewSerializer):
 
     title = serializers.CharField(required=False, help_text="Not in a download.")
     created_at = serializers.DateTimeField(required=False, help_text="Not in a download.")
+    sharing = serializers.ChoiceField(Sharing.values, required=False, help_text="Not in a download.")
     findings = FindingSerializer(many=True)
     marked = FindingSerializer(many=True, help_text="Findings whose mark holds. `summary` does not count them.")
     comparison = ComparisonSerializer(allow_null=True)

@@ -1,4 +1,7 @@
+import pytest
 from playwright.sync_api import expect
+
+from tests.support.reviews import CYCLE, run_queued_reviews
 
 
 def test_every_operation_documents_the_refusals_that_any_request_can_meet(api_for, reader):
@@ -7,6 +10,17 @@ def test_every_operation_documents_the_refusals_that_any_request_can_meet(api_fo
     assert "/api/v1/ask/" in schema["paths"]
     assert all({"400", "401", "403", "429"} <= operation["responses"].keys() for operation in operations)
     assert all("Retry-After" in operation["responses"]["429"]["headers"] for operation in operations)
+
+
+@pytest.mark.parametrize("query", ["", "?format=json"])
+def test_a_report_and_its_json_download_have_the_fields_of_the_schema(api_for, reader, query):
+    api = api_for(reader)
+    location = api.post("/api/v1/reviews/", {"text": CYCLE})["Location"]
+    run_queued_reviews()
+    schema = api.get("/api/v1/schema/", headers={"Accept": "application/json"}).json()
+    body = api.get(location + query).json()
+    report = schema["components"]["schemas"]["Report"]
+    assert set(report["required"]) <= body.keys() <= report["properties"].keys()
 
 
 def test_the_browser_sends_a_visitor_to_sign_in_and_gives_a_script_json(client):
