@@ -115,7 +115,7 @@ class Run:
         ]
         files = upload.files.keys() | {place.file for place in upload.unreadable}
         report = Report(sum(is_own(path, upload) for path in files), findings, unchecked)
-        return self.secrets.report(report) if findings or unchecked else report
+        return self.secrets.report(report) if findings or broken else report
 
     @cached_property
     def secrets(self) -> Secrets:

@@ -9,6 +9,9 @@ from reviewer.secrets.names import is_descriptive, is_secret
 from reviewer.secrets.outline import INTERPOLATION, Group
 from reviewer.secrets.shapes import Range
 
+MARKERS = ("sensitive", "_secret", "SecureString")
+"""Text with one of these may hold a secret under an ordinary name."""
+
 _INTERPOLATION = re.compile(INTERPOLATION)
 _HOLDERS = re.compile(r"(?!aws_secretsmanager_secret$)\w*_secret(?:_v1|_v2|_version)?$|set_sensitive$")
 _HELD = {"value", "value_wo", "data", "data_json", "binary_data", "string_data", "stringData"}

@@ -38,8 +38,10 @@ def assigned(text: str) -> Iterator[Range]:
         if wanted and (value := _value(text, match.end(), spaced=bool(match["sign"]) and match[0][-1] in " \t")):
             done = value[1]
             yield value
+    done = 0
     for match in _YAML_PAIR.finditer(text):
-        if is_secret(match[1]) and (value := _value(text, match.end(), spaced=False)):
+        if match.start() >= done and is_secret(match[1]) and (value := _value(text, match.end(), spaced=False)):
+            done = value[1]
             yield value
 
 

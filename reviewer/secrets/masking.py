@@ -8,9 +8,9 @@ from reviewer.engine.findings import Finding, Place, Report
 from reviewer.engine.source import SourceFile
 from reviewer.engine.text import Text
 from reviewer.engine.upload import Upload
-from reviewer.secrets.arguments import secret_arguments, sensitive_variables
+from reviewer.secrets.arguments import MARKERS, secret_arguments, sensitive_variables
 from reviewer.secrets.assignments import assigned
-from reviewer.secrets.names import HINT
+from reviewer.secrets.names import names_a_secret
 from reviewer.secrets.outline import outline
 from reviewer.secrets.shapes import Range, shaped
 
@@ -102,7 +102,7 @@ def mask(text: str) -> str:
 
 def _written(text: str, variables: Collection[str]) -> list[Range]:
     ranges = list(shaped(text))
-    if variables or HINT.search(text.lower()) or "SecureString" in text:
+    if any(marker in text for marker in MARKERS) or names_a_secret(text, variables):
         ranges += [*assigned(text), *secret_arguments(text, outline(text), variables)]
     return ranges
 

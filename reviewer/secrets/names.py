@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 from functools import lru_cache
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
@@ -26,13 +27,14 @@ _NOT_SECRET = {("creation", "token"), ("idempotency", "token"), ("page", "token"
 _FORMS = _set("b base content data binary dev hash json key new old pem prod staging string test text v value wo")
 """May follow the word that makes a name secret: `secret_string`, `private_key_pem`."""
 _DESCRIPTIVE = _set(
-    "age algorithm arn arns authentication condition count days description enabled file format from id ids label "
+    "age algorithm arn arns authentication condition count days description enabled file format from id ids "
+    "interval label "
     "length location message method mode name names namespace parameter path period policy prefix ref region "
     "required rotation source suffix ttl type uri url validation version"
 )
 
-HINT = re.compile(r"pass|pw|secret|token|key|cred|psk|pat(?![a-z])|plaintext|authoriz|sas|connection.?s|hook|sensitive")
-"""Lower-cased text without a match holds no secret name."""
+_HINT = re.compile(r"pass|pw|secret|token|key|cred|psk|pat|plaintext|authoriz|sas|connection|hook", re.IGNORECASE)
+_NAME = re.compile(r"[\w./-]+", re.ASCII)
 
 
 @lru_cache(maxsize=4096)
@@ -56,6 +58,12 @@ def _is_secret(name: str) -> bool:
 def is_secret(name: str) -> bool:
     """`db_password` and `apiKey` are; `password_length`, `secret_id` and a bare `key` are not."""
     return _is_secret(name[-_LONGEST:])
+
+
+def names_a_secret(text: str, variables: Collection[str]) -> bool:
+    """A quick test, which most files fail, for a secret name or a sensitive variable anywhere in the text."""
+    names = set(_NAME.findall(text))
+    return not names.isdisjoint(variables) or any(map(is_secret, filter(_HINT.search, names)))
 
 
 def is_descriptive(name: str) -> bool:

@@ -3,6 +3,9 @@ import re
 
 import pytest
 
+from reviewer.engine.cures import Cure
+from reviewer.engine.findings import Finding, Place, Report, Severity, Unchecked
+from reviewer.engine.text import Text
 from reviewer.secrets import Secrets, mask
 
 # «…» marks exactly what must be masked. Tokens are written in parts, so that no scanner takes them for real.
@@ -79,3 +82,12 @@ def test_any_text_keeps_its_length_and_line_ends():
 
 def test_nesting_of_any_depth_is_read():
     assert mask("password = " + "[" * 5_000 + '"abc"').endswith('"***"')
+
+
+def test_every_message_of_a_report_is_masked():
+    said = Text("It is Tr0ub4dor3x.", "值是Tr0ub4dor3x。")
+    place = Place("main.tf", 1, 1, 1, 1, "", said)
+    finding = Finding("rule", Severity.ERROR, place, (place,), cure=Cure(said, (), said))
+    masked = Secrets.in_texts(['token = "Tr0ub4dor3x"']).report(Report(1, [finding], [Unchecked("main.tf", 1, said)]))
+    assert repr(masked).count("***********") == 10
+    assert "Tr0ub4dor3x" not in repr(masked)
