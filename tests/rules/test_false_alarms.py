@@ -91,3 +91,18 @@ def test_the_cure_of_a_habit_covers_every_block():
     (one,), (six,) = (findings_of("".join(map(group, range(count)))) for count in (1, 6))
     assert len(six.cure.edits) == 6 * len(one.cure.edits)
     assert six.cure.risk
+
+
+@pytest.mark.parametrize(
+    ("user", "severity"),
+    [
+        (block("aws_vpc.v"), "info"),
+        ('module "m" {\nsource = "a/b/aws"\n}\n', "info"),
+        (block("aws_vpc.v", "provider = aws.spare"), "error"),
+        ('module "m" {\nsource = "a/b/aws"\nproviders = { aws = aws.spare }\n}\n', "error"),
+        (READS_A_VARIABLE, "error"),
+    ],
+)
+def test_terraform_does_not_evaluate_a_provider_block_that_nothing_uses(user, severity):
+    (finding,) = findings_of(block("provider.aws", 'alias = "spare"', "profile = var.env") + user)
+    assert finding.severity == severity

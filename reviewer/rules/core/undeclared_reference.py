@@ -25,6 +25,10 @@ ELSEWHERE = Text(
     "It is declared in another module; pass the value through an output or a variable.",
     "它声明在另一个模块中；请通过输出或变量传递该值。",
 )
+IDLE_PROVIDER = Text(
+    "Terraform lets that pass only while nothing uses this provider block.",
+    "只有在没有任何块使用这个 provider 配置时，Terraform 才不会报错。",
+)
 DECLARED_HERE = Text("declared here", "在这里声明")
 ALSO_HERE = Text("also used here", "这里也用到了")
 
@@ -43,7 +47,7 @@ def check(root: Root) -> Iterator[Fault]:
         if module.folder is None:
             continue
         missing: dict[Name, list[tuple[Node, Use]]] = {}
-        for holder, use, name in module.undeclared:
+        for holder, use, name in sorted(module.undeclared, key=lambda found: _is_idle(root, found[0])):
             missing.setdefault(name, []).append((holder, use))
         for number, (name, ((holder, use), *others)) in enumerate(missing.items()):
             hint = _intended(root, holder, use, name) if number < _MAX_HINTS else None
@@ -51,12 +55,24 @@ def check(root: Root) -> Iterator[Fault]:
             if hint or module.folder.complete:
                 message = UNDECLARED.format(name=name)
                 related = [node.place(ALSO_HERE, other.reference) for node, other in others[:_MAX_REPEATS]]
+                severity = None if module.folder.complete else Severity.WARNING
+                if module.folder.complete and _is_idle(root, holder):
+                    message, severity = message.then(IDLE_PROVIDER), Severity.INFO
                 yield Fault(
                     holder.place(message.then(hint.words) if hint else message, use.reference),
                     [hint.place, *related] if hint else related,
-                    None if module.folder.complete else Severity.WARNING,
+                    severity,
                 )
         yield from _missing_outputs(root, module)
+
+
+def _is_idle(root: Root, holder: Node) -> bool:
+    """Terraform never evaluates a provider block that nothing uses. An unread module may use any that it can get."""
+    if holder.kind is not Kind.PROVIDER or root.graph.dependants[holder]:
+        return False
+    given = (call.block.attributes.get("providers") for module in root.opaque_modules for call in module.calls())
+    alias = holder.name.label
+    return not any(alias in one.source for one in given if one) if alias else not root.opaque_modules
 
 
 def _intended(root: Root, holder: Node, use: Use, name: Name) -> Hint | None:
