@@ -176,7 +176,7 @@ def _submit(review: Review, bundle: Bundle, filing: Filing) -> Review:
     review.request_digest = _digest(bundle, filing) if review.idempotency_key else ""
     try:
         with transaction.atomic():
-            review.project = projects.for_new_review(review, bundle.complete, filing.project, filing.follows)
+            review.project = projects.for_new_review(review, bundle, filing.project, filing.follows)
             storage.save_bundle(review, bundle)
             if errors:
                 logs.attach(review, errors)

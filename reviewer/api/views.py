@@ -64,7 +64,7 @@ class ReviewViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.Ge
         managing = self.action in ("destroy", "partial_update")
         return Review.objects.managed_by(user) if managing else Review.objects.visible_to(user)
 
-    def paginate_queryset(self, queryset: Any) -> list[Review]:
+    def paginate_queryset(self, queryset: Any) -> list[Any]:
         if name := self.request.query_params.get("project"):
             queryset = queryset.filter(project__name=projects.tidy(name))
         return marks.discount(super().paginate_queryset(queryset) or (), member(self.request))

@@ -28,7 +28,7 @@ _UNFINISHED = Text(
 )
 
 
-def review_on_server(url: str, upload: Upload, language: str) -> ReportData:
+def review_on_server(url: str, upload: Upload, language: str, project_name: str = "") -> ReportData:
     server = Server(url)
     upload.installed.clear()  # A server takes nothing from .terraform.
     project = load_project(upload, lambda: None)  # Reads the local modules, which the server cannot ask for.
@@ -37,7 +37,8 @@ def review_on_server(url: str, upload: Upload, language: str) -> ReportData:
     names = _Names(upload)
     query = f"?wait={_POLL_SECONDS}&lang={language}"
     deadline = time.monotonic() + PATIENCE_SECONDS
-    report = server.report(f"reviews/{query}", _submission(upload, names), idempotency_key=str(uuid.uuid4()))
+    submission = _submission(upload, names) | {"project": project_name}
+    report = server.report(f"reviews/{query}", submission, idempotency_key=str(uuid.uuid4()))
     notice = ""
     while report["status"] in ("queued", "running"):
         if time.monotonic() >= deadline:
@@ -108,7 +109,7 @@ def _undecoded(place: Place, names: _Names) -> dict[str, str]:
 
 def _as_seen_from_here(report: ReportData, upload: Upload, names: _Names, language: str) -> ReportData:
     """With local paths, and with what was already left out on this side."""
-    for finding in report["findings"]:
+    for finding in (*report["findings"], *report.get("marked", ())):
         nodes = finding["graph"]["nodes"] if finding.get("graph") else ()
         for place in (finding, *finding["related"], *nodes):
             place["file"] = place["file"] and names.local(place["file"])

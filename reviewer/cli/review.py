@@ -44,6 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--fix", action="store_true", help="make the safe fixes, and report what is left")
     add("--unsafe-fixes", action="store_true", help="with --diff or --fix: also those that can change live resources")
     add("--server", metavar="URL", help="review on the team's server; the token is read from FIRSTAPPLY_TOKEN")
+    add("--project", metavar="NAME", default="", help="with --server: the project whose marks and history apply")
     add("--complete", action="store_true", help="standard input is a whole configuration, not a fragment")
     add("-v", "--verbose", action="store_true", help="spell out info findings and all that was not checked")
     add("--color", choices=("auto", "always", "never"), default="auto", help="default: auto, only on a terminal")
@@ -62,7 +63,7 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         from reviewer.cli.remote import review_on_server
 
-        data, diff = review_on_server(arguments.server, upload, arguments.lang), b""
+        data, diff = review_on_server(arguments.server, upload, arguments.lang, arguments.project), b""
     if arguments.baseline is not None:
         data = baseline.applied_to(data)
     context = Context(
@@ -84,6 +85,8 @@ def _check_combination(arguments: argparse.Namespace) -> None:
     for one, other in _EXCLUSIVE:
         if {one, other} <= given:
             raise CommandError(_NOT_TOGETHER.format(one=one, other=other))
+    if arguments.project and "server" not in given:
+        raise CommandError(Text("--project needs --server.", "--project 需要与 --server 一起使用。"))
     if arguments.unsafe_fixes and given.isdisjoint({"fix", "diff"}):
         raise CommandError(
             Text("--unsafe-fixes needs --fix or --diff.", "--unsafe-fixes 需要与 --fix 或 --diff 一起使用。")

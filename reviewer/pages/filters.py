@@ -13,6 +13,7 @@ from reviewer.engine.findings import Finding, Severity
 from reviewer.triage.standing import Standing
 
 FACETS = ("severity", "rule", "root", "change", "fix", "marked")
+_FIXED_ORDER = {"error": 0, "warning": 1, "info": 2, "new": 0, "unchanged": 1}
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +31,7 @@ class Filters:
 
     def __init__(self, query: QueryDict, findings: Sequence[Finding], standing: Standing) -> None:
         self._query, self._findings = query, findings
-        self.chosen = {name: query[name] for name in FACETS if query.get(name)}
+        self.chosen = {name: value for name in FACETS if (value := query.get(name))}
         self.text = query.get("q", "").strip()
         self._values: dict[str, Callable[[Finding], Sequence[str | None]]] = {
             "severity": lambda f: [f.severity.value],
@@ -85,8 +86,7 @@ class Filters:
         errors = Counter(value for value, severity in found if severity is Severity.ERROR)
         current = self.chosen.get(name)
         values = sorted({*counts, *filter(None, [current])}, key=lambda value: (-errors[value], -counts[value], value))
-        if name == "severity":
-            values.sort(key=lambda value: (value != "error", value != "warning"))
+        values.sort(key=lambda value: _FIXED_ORDER.get(value, 0) if name in ("severity", "change") else 0)
         return [
             Option(one, counts[one], errors[one], one == current, self._url({name: "" if one == current else one}))
             for one in values

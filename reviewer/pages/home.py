@@ -63,7 +63,9 @@ def _submit(request: HttpRequest) -> Review:
     filing = services.Filing(request.POST.get("project", ""), _earlier(request), request.POST.get("log", ""))
     if files := [(file.name or "", file.read()) for file in request.FILES.getlist("files")]:
         return services.submit_files(member(request), files, complete=complete, filing=filing)
-    return services.submit_paste(member(request), request.POST.get("text", ""), complete=complete, filing=filing)
+    # A browser sends every line end as CRLF, and a patch with those would not fit the file that was copied.
+    text = request.POST.get("text", "").replace("\r\n", "\n")
+    return services.submit_paste(member(request), text, complete=complete, filing=filing)
 
 
 def _page(request: HttpRequest, text: str = "", refusal: str = "", status: int = 200) -> HttpResponse:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import posixpath
+
 from django.db import transaction
 from django.db.models import Q
 
 from accounts.models import User
 from reviewer import storage
-from reviewer.intake import ARCHIVE_SUFFIXES
+from reviewer.intake import ARCHIVE_SUFFIXES, Bundle
 from reviewer.models import Mark, Project, Review
 
 LONGEST_NAME = 200
@@ -21,15 +23,21 @@ def tidy(name: str) -> str:
     return str(storage.storable(" ".join(name.split())[:LONGEST_NAME]))
 
 
-def for_new_review(review: Review, complete: bool, name: str, follows: Review | None) -> Project | None:
+def for_new_review(review: Review, bundle: Bundle, name: str, follows: Review | None) -> Project | None:
     """The project that was named, else that of the review it follows, else one named for the folder or archive."""
     if tidy(name):
         return named(review.owner, name)
     if follows and follows.owner_id == review.owner_id:
         return of(follows)
-    suffixes = [suffix for suffix in (*ARCHIVE_SUFFIXES, "/") if review.title.lower().endswith(suffix)]
-    stem = tidy(review.title[: -max(map(len, suffixes))]) if suffixes and complete and not review.paste else ""
-    return named(review.owner, stem) if stem else None
+    own = tidy(_own_name(review.title, bundle)) if bundle.complete and not review.paste else ""
+    return named(review.owner, own) if own else None
+
+
+def _own_name(title: str, bundle: Bundle) -> str:
+    """The title of a lone archive is its file name."""
+    if suffixes := [suffix for suffix in ARCHIVE_SUFFIXES if title.lower().endswith(suffix)]:
+        return "" if ", " in title else title[: -max(map(len, suffixes))]
+    return posixpath.commonpath([posixpath.dirname(path) for path in bundle.files] or [""])
 
 
 @transaction.atomic
@@ -56,7 +64,7 @@ def move(review: Review, name: str) -> None:
     marks.exclude(fingerprint__in=new.marks.values("fingerprint")).update(project=new)
     moving.update(project=new)
     review.project = new
-    drop_if_idle(old and old.pk)
+    drop_if_idle(old.pk if old else None)
 
 
 def drop_if_idle(project_id: int | None) -> None:

@@ -6,6 +6,9 @@ const SVG = "http://www.w3.org/2000/svg";
 const NAME_WIDTH = 7.3; // Of one character, in the fonts that triage.css sets.
 const SMALL_WIDTH = 6.4;
 const LONGEST = 44;
+const MARGINS = 30;
+const SMALLEST = 0.8;
+const DRAWN_AT_ONCE = 8;
 
 function element(name, attributes = {}, ...children) {
   const made = document.createElementNS(SVG, name);
@@ -35,6 +38,7 @@ function laidOut(data, words, rankdir) {
   const graph = new dagre.Graph({ multigraph: true });
   graph.setGraph({ rankdir, nodesep: 18, edgesep: 18, ranksep: rankdir === "LR" ? 44 : 30, marginx: 8, marginy: 8 });
   data.nodes.forEach((node, index) => {
+    if (!data.edges.some((edge) => edge.from === index || edge.to === index)) return;
     const { name, small } = captions(node, words);
     const width = Math.max(columns(name) * NAME_WIDTH, ...small.map((line) => columns(line) * SMALL_WIDTH)) + 20;
     graph.setNode(String(index), { node, name, small, width, height: 28 + 14 * small.length });
@@ -77,14 +81,16 @@ function drawnNode({ node, name, small, x, y, width, height }) {
   );
 }
 
-function draw(figure) {
+function draw(figure, room) {
   const data = JSON.parse(figure.querySelector("script").textContent);
-  const room = figure.clientWidth;
   let graph = laidOut(data, figure.dataset, "LR");
   if (graph.graph().width > room) graph = laidOut(data, figure.dataset, "TB");
-  // A wide picture shrinks a little, and beyond that it scrolls.
+  // A wide picture shrinks a little, then gives up its grey edges, and beyond that it scrolls.
+  if (graph.graph().width * SMALLEST > room) {
+    graph = laidOut({ ...data, edges: data.edges.filter((edge) => edge.relation !== "waits") }, figure.dataset, "TB");
+  }
   const { width, height } = graph.graph();
-  const scale = Math.min(1, Math.max(0.8, room / width));
+  const scale = Math.min(1, Math.max(SMALLEST, room / width));
   const size = { viewBox: `0 0 ${width} ${height}`, width: Math.floor(width * scale), height: Math.ceil(height * scale) };
   const picture = element(
     "svg",
@@ -95,15 +101,22 @@ function draw(figure) {
   const frame = document.createElement("div");
   frame.append(picture);
   figure.prepend(frame);
+  figure.hidden = false;
 }
 
-for (const figure of document.querySelectorAll("figure.picture")) {
-  const card = figure.closest("details");
-  figure.hidden = false;
-  // A folded card has no width to fit the picture to.
-  if (card.open) draw(figure);
-  else card.addEventListener("toggle", () => draw(figure), { once: true });
-}
+// All the cards are equally wide. Measuring each would lay the page out again for each.
+const figures = document.querySelectorAll("figure.picture");
+const room = figures[0]?.closest("details").clientWidth - MARGINS;
+const observer = new IntersectionObserver(
+  (entries) => {
+    for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
+      observer.unobserve(target);
+      draw(target.querySelector("figure.picture"), room);
+    }
+  },
+  { rootMargin: "1500px" },
+);
+figures.forEach((figure, index) => (index < DRAWN_AT_ONCE ? draw(figure, room) : observer.observe(figure.closest("details"))));
 
 // The pictures have pushed down what the address points at.
 document.querySelector(":target")?.scrollIntoView();

@@ -170,3 +170,13 @@ def test_no_failure_looks_like_a_pass(review, mock, pauses, monkeypatch, replies
     status, output, errors = review("wrapped", "--server", mock.url, "--fail-on", "never")
     assert (status, output, len(mock.calls)) == (2, "", len(replies))
     assert cause in errors
+
+
+def test_a_finding_marked_in_the_project_no_longer_fails_the_run(server, url, review):
+    arguments = ("envs/prod/loop.tf", "--server", url, "--project", "marked-loop", "--format", "json")
+    status, output, _ = review(*arguments)
+    report = json.loads(output)
+    mark = f"reviews/{report['id']}/marks/{report['findings'][0]['fingerprint']}/"
+    assert (status, server.api("PUT", mark, json={"kind": "accepted", "reason": "Known"})[0]) == (1, 200)
+    assert review(*arguments)[0] == 0
+    assert "--project needs --server" in review("envs", "--project", "marked-loop")[2]

@@ -46,6 +46,7 @@ def test_a_folder_names_its_project_and_loose_files_have_none(reader):
     files = [("infra/a.tf", b""), ("infra/b.tf", b"")]
     assert services.submit_files(reader, files, complete=True).project_name == "infra"
     assert services.submit_files(reader, files).project is None
+    assert services.submit_files(reader, [*files, ("other/c.tf", b"")], complete=True).project is None
 
 
 def test_nobody_is_compared_with_a_review_that_they_cannot_list(api, other_reader, api_for):
