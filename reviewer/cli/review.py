@@ -68,7 +68,7 @@ def run(arguments: argparse.Namespace) -> int:
         data = baseline.applied_to(data)
     context = Context(
         language=arguments.lang,
-        source_line=partial(_source_line, upload, cache(lambda: Secrets.of(upload))),
+        source_line=partial(_source_line, upload, cache(lambda: Secrets.of(upload, _folders_in(data)))),
         colour=use_colour(arguments.color),
         verbose=arguments.verbose or arguments.fail_on == "info",
     )
@@ -91,6 +91,10 @@ def _check_combination(arguments: argparse.Namespace) -> None:
         raise CommandError(
             Text("--unsafe-fixes needs --fix or --diff.", "--unsafe-fixes 需要与 --fix 或 --diff 一起使用。")
         )
+
+
+def _folders_in(data: ReportData) -> set[str]:
+    return {place["file"].rpartition("/")[0] for f in data["findings"] for place in (f, *f["related"])}
 
 
 def _source_line(upload: Upload, secrets: Callable[[], Secrets], path: str, line: int) -> str:

@@ -19,6 +19,7 @@ from reviewer.patches.diffs import text_diff
 from reviewer.patches.verifying import affected_roots, after_curing
 from reviewer.pipeline import Options, TimeLimitError
 from reviewer.pipeline.run import Run, start
+from reviewer.secrets import Secrets
 
 SHARE = 0.25
 """Of the review's own work. Roots with findings cost more than others, and patched files are parsed again."""
@@ -67,7 +68,10 @@ def _checked(run: Run, findings: Sequence[Finding], budget: float) -> list[Findi
                     verdicts |= {finding.fingerprint: passed for finding in batch}
                 else:
                     batches += [batch[: len(batch) // 2], batch[len(batch) // 2 :]]
-    return [_settled(f, verdicts[f.fingerprint], run) if f.fingerprint in verdicts else f for f in findings]
+    secrets = run.secrets_near(findings) if verdicts else Secrets()
+    return [
+        _settled(f, verdicts[f.fingerprint], run.upload, secrets) if f.fingerprint in verdicts else f for f in findings
+    ]
 
 
 def _batches(run: Run, findings: list[Finding], budget: float) -> Iterator[Batch]:
@@ -94,17 +98,17 @@ def _passes(run: Run, batch: Batch) -> bool:
     return after_curing(run, batch) is not None
 
 
-def _settled(finding: Finding, passed: bool, run: Run) -> Finding:
+def _settled(finding: Finding, passed: bool, upload: Upload, secrets: Secrets) -> Finding:
     if not passed or finding.cure is None:
         return replace(finding, cure=None)
     # This diff is for reading, so it is made from masked text, in which the edits' offsets still hold.
     sources = {
-        edit.file: run.secrets.source(run.upload.files[edit.file])
-        for edit in edits_of(finding, run.upload)
-        if edit.file in run.upload.files
+        edit.file: secrets.source(upload.files[edit.file])
+        for edit in edits_of(finding, upload)
+        if edit.file in upload.files
     }
-    upload = replace(run.upload, files=sources)
-    edits = tuple(replace(edit, text=run.secrets.quoting(edit.text)) for edit in finding.cure.edits)
+    upload = replace(upload, files=sources)
+    edits = tuple(replace(edit, text=secrets.quoting(edit.text)) for edit in finding.cure.edits)
     masked = replace(finding, cure=replace(finding.cure, edits=edits))
     files = {real_path(file.path, upload): file for file in edited_files([masked], upload) or ()}
     diff = "".join(text_diff(path, upload.files[file.path], file.text) for path, file in sorted(files.items()))

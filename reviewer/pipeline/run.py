@@ -65,6 +65,7 @@ class Run:
         self._ignores = Ignores(self.project)
         self._rules = [*(terraform_rules() if options.built_in else ()), *options.rules]
         self._outcomes: dict[str, Outcome] = {}
+        self._secrets: dict[frozenset[str], Secrets] = {}
 
     def outcomes(self, roots: Sequence[str]) -> list[Outcome]:
         new = [root for root in roots if root not in self._outcomes]
@@ -115,11 +116,14 @@ class Run:
         ]
         files = upload.files.keys() | {place.file for place in upload.unreadable}
         report = Report(sum(is_own(path, upload) for path in files), findings, unchecked)
-        return self.secrets.report(report) if findings or broken else report
+        return self.secrets_near([*findings, *_syntax_errors(broken)]).report(report) if findings or broken else report
 
-    @cached_property
-    def secrets(self) -> Secrets:
-        return Secrets.of(self.upload)
+    def secrets_near(self, findings: Sequence[Finding]) -> Secrets:
+        places = (place for finding in findings for place in (finding.place, *finding.related))
+        folders = frozenset([*(p.file.rpartition("/")[0] for p in places), *(r for f in findings for r in f.roots)])
+        if folders not in self._secrets:
+            self._secrets[folders] = Secrets.of(self.upload, folders)
+        return self._secrets[folders]
 
     @cached_property
     def _callers(self) -> dict[str, list[str]]:

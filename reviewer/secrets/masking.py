@@ -14,6 +14,7 @@ from reviewer.secrets.names import names_a_secret
 from reviewer.secrets.outline import outline
 from reviewer.secrets.shapes import Range, shaped
 
+_SENSITIVE = re.compile(r'sensitive"?\s*+[=:]\s*+true')
 _HIDDEN = re.compile(r"[^\r\n]")
 _QUOTED = re.compile(r'"([^"\n]{4,200})(?=")|“([^“”\n]{4,200})(?=”)')
 _LIKE_A_NAME = re.compile(r"[A-Za-z][a-z_ ./:-]*\d{0,2}|[A-Z_]+|[\W_]*|[a-z]+(?:[_./-]+[a-z]*\d{0,2})+")
@@ -37,13 +38,16 @@ class Secrets:
         self._lengths = {start: sorted(found, reverse=True)[:_LENGTHS] for start, found in lengths.items()}
 
     @classmethod
-    def of(cls, upload: Upload) -> Secrets:
-        return cls.in_texts(file.text for file in {*upload.files.values(), *upload.var_files})
+    def of(cls, upload: Upload, folders: Collection[str]) -> Secrets:
+        """For a report on these folders. Searching the rest of a large repository would slow every review."""
+        near = (file for file in upload.files.values() if file.folder in folders or ".tfvars" in file.name)
+        return cls.in_texts((f.text for f in (*near, *upload.var_files)), (f.text for f in upload.files.values()))
 
     @classmethod
-    def in_texts(cls, texts: Iterable[str]) -> Secrets:
+    def in_texts(cls, texts: Iterable[str], others: Iterable[str] = ()) -> Secrets:
+        """`others` are read only for their sensitive variables."""
         texts = set(texts)
-        declaring = (text for text in texts if "sensitive" in text and "variable" in text)
+        declaring = (text for text in {*texts, *others} if _SENSITIVE.search(text) and "variable" in text)
         variables = {name for text in declaring for name in sensitive_variables(outline(text))}
         found = (text[start:end] for text in texts for start, end in _written(text, variables))
         return cls(variables, {line.strip() for value in found for line in value.splitlines()} - {""})

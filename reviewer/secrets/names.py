@@ -16,7 +16,7 @@ def _set(words: str) -> frozenset[str]:
 
 _PASSWORDS = ("password", "passwords", "passwd", "passphrase")
 _ENDINGS = ("secret", "secrets", "token", "credential", "credentials", "apikey", "accesskey", "secretkey", "pwd")
-_WORDS = _set("pass pw psk pat creds plaintext authorization authkey privatekey sas")
+_WORDS = _set("pass pw psk pat creds plaintext authkey privatekey sas")
 _KINDS_OF_KEY = _set(
     "access account activation admin api app application auth authorization client customer encryption hmac "
     "instrumentation integration license licence master preshared primary private routing secondary secret shared "
@@ -39,6 +39,8 @@ _NAME = re.compile(r"[\w./-]+", re.ASCII)
 
 @lru_cache(maxsize=4096)
 def _is_secret(name: str) -> bool:
+    if name == "Authorization":  # The header. In lower case it is an argument that names a scheme, such as "NONE".
+        return True
     words = _words(name)
     if any(word.endswith(_PASSWORDS) for word in words):
         return words[-1] not in _DESCRIPTIVE

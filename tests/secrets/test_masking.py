@@ -44,6 +44,7 @@ CASES = [
     'password = "«Tr0ub4dor&3»"\ncommand = "mysql -p«Tr0ub4dor&3» app"',
     'password = "«postgres»"\nengine = "postgres"',
     'cfg := Config{Token: "«abc»", Region: "eu"}\ntoken := d.Get("token").(string)',
+    'authorization = "AWS_IAM"\nheaders = { Authorization = "«token abc»" }',
     # Nothing here is a secret.
     'key = "prod/terraform.tfstate"\nkey_name = "deploy"\nkms_key_id = "alias/a"\npublic_key = "ssh-rsa AAAA"',
     'secret_id = "db"\npassword_length = 16\nhttp_tokens = "required"\nmanage_master_user_password = true',
