@@ -64,7 +64,7 @@ def member_for(claims: Claims, invitation: Invitation | None) -> User:
     newcomer.set_unusable_password()
     user = invitation and invitations.accept(invitation, newcomer)
     if not user:
-        if settings.OIDC.domains.isdisjoint(["*", verified.rpartition("@")[2].lower()]):
+        if not settings.OIDC or settings.OIDC.domains.isdisjoint(["*", verified.rpartition("@")[2].lower()]):
             raise RefusedError(_("You are not a member yet. Ask an admin for an invitation."))
         user = members.add(newcomer, actor=None)
     connect(user, claims)
