@@ -13,7 +13,9 @@ from reviewer.rules.proofs import loop_places, loop_text, loop_through
 from reviewer.rules.rule import Fault
 
 
-def loops_leaving(root: Root, nodes: Iterable[Node], arguments: tuple[str, ...]) -> Iterator[tuple[list[Edge], list[Node]]]:
+def loops_leaving(
+    root: Root, nodes: Iterable[Node], arguments: tuple[str, ...]
+) -> Iterator[tuple[list[Edge], list[Node]]]:
     """Each loop, once, that leaves one of the nodes through one of the arguments, with all the nodes tied into it."""
     seen = set()
     for node in sorted(nodes, key=lambda node: node.address):
