@@ -75,6 +75,12 @@ def test_no_secret_is_echoed(sender, mock, client, publish, quick_worker, work):
     assert "hunter2" not in shown
 
 
+def test_a_review_from_chat_opens_by_its_link_and_is_not_listed(sender, mock, client, quick_worker, reader):
+    sender.request(CYCLE).send(client)
+    assert Review.objects.visible_to(reader).count() == 1
+    assert not Review.objects.listed_for(reader).exists()
+
+
 def test_a_forged_request_gets_nothing(sender, mock, client, work):
     genuine = sender.request(CYCLE)
     forgeries = [sender.request(CYCLE, secret="guess"), sender.request(CYCLE, secret=chat.SECRET[:-1])]
