@@ -29,9 +29,15 @@ IDLE_PROVIDER = Text(
     "Terraform lets that pass only while nothing uses this provider block.",
     "只有在没有任何块使用这个 provider 配置时，Terraform 才不会报错。",
 )
+MANY = Text(
+    "{name} and {others} other names are not declared in this module. Unless files are generated or linked into this "
+    "folder before Terraform runs, it fails.",
+    "本模块中没有声明 {name} 以及另外 {others} 个名称。除非运行 Terraform 之前会有文件生成或链接到此目录，否则会报错。",
+)
 DECLARED_HERE = Text("declared here", "在这里声明")
 ALSO_HERE = Text("also used here", "这里也用到了")
 
+_MOST_MISTAKES = 5
 _MAX_REPEATS = 20
 _MAX_HINTS = 200
 _SHORTEST_TYPO = 5
@@ -49,14 +55,18 @@ def check(root: Root) -> Iterator[Fault]:
         missing: dict[Name, list[tuple[Node, Use]]] = {}
         for holder, use, name in sorted(module.undeclared, key=lambda found: _is_idle(root, found[0])):
             missing.setdefault(name, []).append((holder, use))
+        complete = module.folder.complete
+        if complete and len(missing) > _MOST_MISTAKES:
+            yield _files_missing(missing)
+            continue
         for number, (name, ((holder, use), *others)) in enumerate(missing.items()):
             hint = _intended(root, holder, use, name) if number < _MAX_HINTS else None
             # In a fragment the rest may simply not have been pasted.
-            if hint or module.folder.complete:
+            if hint or complete:
                 message = UNDECLARED.format(name=name)
                 related = [node.place(ALSO_HERE, other.reference) for node, other in others[:_MAX_REPEATS]]
-                severity = None if module.folder.complete else Severity.WARNING
-                if module.folder.complete and _is_idle(root, holder):
+                severity = None if complete else Severity.WARNING
+                if complete and _is_idle(root, holder):
                     message, severity = message.then(IDLE_PROVIDER), Severity.INFO
                 yield Fault(
                     holder.place(message.then(hint.words) if hint else message, use.reference),
@@ -64,6 +74,14 @@ def check(root: Root) -> Iterator[Fault]:
                     severity,
                 )
         yield from _missing_outputs(root, module)
+
+
+def _files_missing(missing: dict[Name, list[tuple[Node, Use]]]) -> Fault:
+    """So many names are seldom so many mistakes: some tool generates, links or copies in the rest of the folder."""
+    (name, [(holder, use), *_]), *rest = missing.items()
+    related = [uses[0][0].place(UNDECLARED.format(name=other), uses[0][1].reference) for other, uses in rest]
+    place = holder.place(MANY.format(name=name, others=len(rest)), use.reference)
+    return Fault(place, related[:_MAX_REPEATS], Severity.WARNING)
 
 
 def _is_idle(root: Root, holder: Node) -> bool:
