@@ -15,7 +15,7 @@ from tests.support.faults import Installation, children, submit, upload_with
 from tests.support.installations import several_machines
 from tests.support.services import wait_until
 
-LOADS = {"1 file": (1, 300), "40 files": (40, 60)}
+LOADS = {"1 file": (1, 200), "40 files": (40, 30)}
 
 
 def cpu_seconds(pid: int) -> float:

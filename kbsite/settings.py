@@ -136,6 +136,8 @@ if REDIS_URL:
     CELERY_BROKER_URL = REDIS_URL
     # With the defaults, publishing to a frozen Redis blocks the request for minutes.
     CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_timeout": 1, "socket_connect_timeout": 1}
+    # An acknowledgement that timed out in Redis would hold its prefetch slot for good, until the worker took no more.
+    CELERY_BROKER_TRANSPORT_OPTIONS["ack_emulation"] = False
     CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 else:
     CELERY_BROKER_URL = "embedded"
