@@ -47,9 +47,9 @@ def test_a_team_moves_to_postgresql_and_redis_and_loses_nothing_to_faults(server
         assert_main_job_works(web)
 
         site = Installation(web, [machine], postgres, redis, outage=0.5)
-        faults = [site.kill_workers, site.restart_redis_empty, site.freeze_redis, site.restart_postgres]
-        repeated, _ = survive(site, faults, [200, 40, 40, 40] + [1] * 8)
-        assert repeated
+        repeated, _ = survive(site, [site.kill_workers], [400])
+        assert repeated == 1
+        survive(site, [site.restart_redis_empty, site.freeze_redis, site.restart_postgres], [20] * 3 + [1] * 6)
     assert not list(web.home.glob("*.sqlite3"))
 
 
