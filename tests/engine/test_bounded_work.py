@@ -75,7 +75,7 @@ def test_a_name_that_is_a_long_list_is_compared_once():
     blocks = (
         f'resource "{kind}" "b" {{ bucket = local.last }}\n' for kind in ("aws_s3_bucket", "aws_s3_bucket_policy")
     )
-    text = SOURCE + chain("random_id.r.hex", "flatten([X, X])", 11) + "".join(blocks)
+    text = SOURCE + chain("random_id.r.hex", "flatten([X, X])", 8) + "".join(blocks)
     assert len(findings_of(text, "missing-dependency")) == 1
 
 

@@ -102,7 +102,7 @@ PLANNED = """
     count = length([for x in (local.ub ? toset(["a"]) : toset(["b"])) : x])
     count = length(sort(terraform_data.pair.output))
     count = length(chunklist(local.ub ? ["a", "b"] : ["c", "d"], 2))
-    count = length(setproduct(terraform_data.pair.output, [local.u, "c"]))
+    count = length(setproduct(terraform_data.pair.output, [local.u, "c"])) > 0 ? 1 : 0
     for_each = floor(2 / 3) == 0 ? toset([]) : toset([local.u])
     count = length(zipmap(["a", "b"], terraform_data.pair.output))
     count = length(concat(terraform_data.pair.output, ["a"]))

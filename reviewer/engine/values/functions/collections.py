@@ -252,17 +252,25 @@ def zip_map(site: Site, names: Value, items: Value) -> Value:
     return collect("map", [item._replace(key=name.value) for name, item in zip(first, second, strict=True)])
 
 
+def _unknown_product(collections: Sequence[Value]) -> Value:
+    """Where every length has a limit, Terraform takes the product to hold from one element up to all of them."""
+    limits = [(bounds_of(one) or (0, math.inf))[1] for one in collections]
+    if 0 in limits or math.prod(limits) == 1:
+        return symbol("setproduct", *collections, shape="collection")
+    result = shallow("setproduct", collections, "collection")
+    if isinstance(result.data, Unknown) and math.inf not in limits:
+        result.data.bounds = (1, math.prod(limits))
+    return result
+
+
 @models("setproduct")
 def set_product(site: Site, *collections: Value) -> Value:
     columns = [entries(one) for one in collections]
     sets = [one for one in collections if isinstance(one.data, (Seq, Partial)) and one.data.kind == "set"]
     if math.prod(map(len, columns)) > MAX_WEIGHT // 10 or any(isinstance(one.data, Lazy) for one in collections):
         return symbol("setproduct", *collections, shape="collection")
-    if any(one.is_unknown and bounds_of(one) for one in collections):
-        # Terraform works the length out from what it knows of theirs.
-        return symbol("setproduct", *collections, shape="collection")
     if any(one.is_unknown for one in collections) and all(columns):
-        return shallow("setproduct", collections, "collection")
+        return _unknown_product(collections)
     if unknown_in(*sets):
         return symbol("setproduct", *collections, shape="collection")
     found = []
