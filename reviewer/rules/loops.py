@@ -35,5 +35,6 @@ def loop_fault(loop: list[Edge], members: list[Node], message: Text, *also_settl
     first = loop[0]
     words = message.format(block=first.source.address, loop=loop_text(loop))
     place = first.source.place(words, first.use.reference if first.use else None)
-    settles = frozenset({overlaps.loop(members), *also_settles})
+    # A member that also names itself is part of the same tangle.
+    settles = frozenset({overlaps.loop(members), *(overlaps.loop([node]) for node in members), *also_settles})
     return Fault(place, loop_places(loop, members), settles=settles, links=loop_links(loop))

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.clauses import rows
 from tests.support.reviewing import findings_of
 from tests.support.sketches import sketch
 
@@ -186,18 +187,6 @@ IN_A_FRAGMENT = """
     quiet T.server1 {}; T.zone_a {}; T.b { input = [T.server2.id, T.zone_b.id, var.x, local.y] }
     quiet T.server {}; T.b { input = [T.server.id, T.sever.id] }
 """
-
-
-def rows(table):
-    """A line that begins with no severity continues the row above it."""
-    found = []
-    for line in table.strip().splitlines():
-        word, text = line.split(maxsplit=1)
-        if word in ("error", "warning", "info", "quiet"):
-            found.append([word, text])
-        else:
-            found[-1][1] += f"; {line.strip()}"
-    return found
 
 
 def severities(text, rule, complete):

@@ -48,16 +48,26 @@ def _is_id(value: Value) -> bool:
     return any(
         (read.instance.type in _GROUPS and read.attribute == "id")
         or (read.instance.type == "aws_security_groups" and read.attribute == "ids")
+        or read.attribute == "default_security_group_id"
         for read in reads(value, through_arguments=False)
     )
 
 
 def _fails_in_a_vpc(machine: Instance, groups: list[Argument], ids: list[Argument]) -> bool:
     """Names are refused at creation. Ids are accepted, and harmless once the argument is ignored."""
-    certain = [group for group in groups if not group.conditions and group not in ids]
+    # A list that we cannot see into is its own only member, and may be empty.
+    whole = machine.get("security_groups").key
+    certain = [group for group in groups if not group.conditions and group not in ids and group.value.key != whole]
     if machine.ignores("security_groups"):
-        return any(not isinstance(group.value.data, Symbol) and not group.value.is_unknown for group in certain)
+        return any(_is_name(group.value) for group in certain)
     return bool(certain)
+
+
+def _is_name(value: Value) -> bool:
+    if not isinstance(value.data, Symbol) and not value.is_unknown:
+        return True
+    found = reads(value, through_arguments=False)
+    return any(read.instance.type in _GROUPS and read.attribute == "name" for read in found)
 
 
 def _own_vpc(machine: Instance) -> Instance | None:

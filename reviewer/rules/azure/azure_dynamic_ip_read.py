@@ -6,6 +6,7 @@ from typing import NamedTuple
 from reviewer.engine.findings import Severity
 from reviewer.engine.graph.nodes import Node
 from reviewer.engine.identity import exclusive, names_object
+from reviewer.engine.modules.names import Kind
 from reviewer.engine.root import Root
 from reviewer.engine.text import Text
 from reviewer.engine.values.instances import Instance
@@ -49,24 +50,29 @@ def check(root: Root) -> Iterator[Fault]:
         data: ip
         for data in root.data_sources("azurerm_public_ip")
         for ip in dynamic
-        if names_object(data, data.get("name"), ip) and not exclusive(data, ip) and not _is_read_late(root, data, ip)
+        if _looks_up(data, ip) and not _is_read_late(root, data, ip)
     }
     uses: dict[Instance, list[Use]] = {}
     for node in readers_of(root, {one.node: None for one in (*dynamic, *lookups)}):
         for _, path, argument in root.values_in(node):
             for read in reads(argument.value):
-                source = read.instance
-                ip = lookups.get(source) or next(
-                    (ip for ip in dynamic if source is ip or _stands_for(source, ip)), None
-                )
-                if ip and read.attribute == "ip_address":
+                if read.attribute == "ip_address" and (ip := _address_behind(read.instance, dynamic, lookups)):
                     uses.setdefault(ip, []).append(Use(read, node, bool(path) and path[-1] in _ADDRESS_ARGUMENTS))
     for ip, found in {ip.node: (ip, found) for ip, found in reversed(uses.items())}.values():
         yield _fault(root, ip, found, [data.node for data in lookups if lookups[data] is ip])
 
 
-def _stands_for(source: Instance, ip: Instance) -> bool:
-    return source.may_be(ip) and is_dynamic(source)
+def _looks_up(data: Instance, ip: Instance) -> bool:
+    name = data.get("name")
+    spelled = {name.text, ip.get("name").text} - {None}
+    return len(spelled) < 2 and names_object(data, name, ip) and not exclusive(data, ip)
+
+
+def _address_behind(source: Instance, dynamic: list[Instance], lookups: dict[Instance, Instance]) -> Instance | None:
+    """An instance that is picked out of an unknown number of them stands for the generic one."""
+    if source.node.kind is Kind.DATA:
+        return lookups.get(source) or next((ip for data, ip in lookups.items() if source.may_be(data)), None)
+    return next((ip for ip in dynamic if source.may_be(ip) and is_dynamic(source)), None)
 
 
 def _is_read_late(root: Root, data: Instance, ip: Instance) -> bool:

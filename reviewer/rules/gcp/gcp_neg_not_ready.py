@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from reviewer.engine.findings import Severity
-from reviewer.engine.identity import exclusive, same_name
+from reviewer.engine.graph.nodes import Node
+from reviewer.engine.identity import exclusive, same_name, sources
 from reviewer.engine.modules.names import Kind
 from reviewer.engine.root import Root
 from reviewer.engine.source import Span
@@ -12,7 +13,7 @@ from reviewer.engine.text import Text
 from reviewer.engine.values.documents import document_in
 from reviewer.engine.values.elements import entries, index
 from reviewer.engine.values.instances import Instance
-from reviewer.engine.values.model import Value, options
+from reviewer.engine.values.model import Unresolved, Value, options
 from reviewer.engine.values.strings import concatenate, pieces
 from reviewer.rules import overlaps
 from reviewer.rules.k8s.manifests import MANIFEST_TYPES, manifest_field
@@ -53,21 +54,23 @@ class Use(NamedTuple):
 def check(root: Root) -> Iterator[Fault]:
     uses = list(_uses(root))
     producers = list(_producers(root)) if uses else []
+    reported: set[Node] = set()
     for use in uses:
-        if any(same_name(group.get("name"), use.name) for group in root.resources(_GROUP)):
+        if use.user.node in reported or any(same_name(group.get("name"), use.name) for group in root.resources(_GROUP)):
             continue
         services = [s for s, name in producers if same_name(name, use.name) and not exclusive(s, use.user)]
         if fault := _before_service(root, use, services[0]) if services else _without_service(root, use):
+            reported.add(use.user.node)
             yield fault
 
 
 def _uses(root: Root) -> Iterator[Use]:
     for data in root.data_sources(_GROUP):
-        name = data.get("name")
-        yield Use(data, _name_in(data.get("self_link")) or name, data.span("name"), data.on)
+        linked = _name_in(data.get("self_link"))
+        yield Use(data, linked or data.get("name"), data.span("self_link" if linked else "name"), data.on)
     for service in root.resources("google_compute_backend_service", "google_compute_region_backend_service"):
         for group in service.members("backend.group") if not service.ignores("backend") else ():
-            if found := _name_in(group.value):
+            if (found := _name_in(group.value)) and not sources(group.value, _GROUP):
                 yield Use(service, found, group.span, service.on and not group.conditions)
 
 
@@ -84,12 +87,20 @@ def _producers(root: Root) -> Iterator[tuple[Instance, Value]]:
     annotated = [
         (s, s.get("metadata.annotations")) for s in root.resources("kubernetes_service", "kubernetes_service_v1")
     ]
-    annotated += [(m, manifest_field(m, "metadata", "annotations")) for m in root.resources(*MANIFEST_TYPES)]
+    manifests = [m for m in root.resources(*MANIFEST_TYPES) if manifest_field(m, "kind").text == "Service"]
+    annotated += [(m, manifest_field(m, "metadata", "annotations")) for m in manifests]
     for service, notes in annotated:
-        for annotation, _ in options(index(notes, _ANNOTATION)):
+        for annotation in _candidates(index(notes, _ANNOTATION)):
             if document := document_in(annotation):
                 ports = entries(index(document, Value("exposed_ports")))
                 yield from ((service, index(port.value, Value("name"))) for port in ports)
+
+
+def _candidates(annotation: Value) -> Iterator[Value]:
+    """A caller's annotations, merged over the Service's own, are not taken to replace this one."""
+    for option, _ in options(annotation):
+        data = option.data
+        yield from data.operands if isinstance(data, Unresolved) and data.operator == "pick" else (option,)
 
 
 def _before_service(root: Root, use: Use, service: Instance) -> Fault | None:

@@ -92,6 +92,9 @@ def _name_follows_content(root: Root, held: Instance) -> bool:
     for block, path, argument in root.values_in(held.node):
         if block is held and path not in (("project",), ("region",)):
             inputs[path == ("name",)] |= {step.target for step in history(argument.value) if isinstance(step, Hop)}
+    for use in held.node.uses:
+        if use.reference.root == "each" and use.path[0] not in ("project", "region"):
+            inputs[use.path == ("name",)].add(use.reference.source)
     return bool(inputs[True] & inputs[False])
 
 

@@ -1,14 +1,16 @@
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from reviewer.engine.findings import Severity
 from reviewer.engine.graph.nodes import Node
+from reviewer.engine.graph.order import walk
 from reviewer.engine.graph.uses import enclosing
 from reviewer.engine.identity import same_name
-from reviewer.engine.modules.names import Kind
+from reviewer.engine.modules.names import RESOURCE_KINDS, Kind
 from reviewer.engine.root import Root
-from reviewer.engine.syntax.tree import Call, Conditional
+from reviewer.engine.syntax.tree import Attribute, Call, Conditional, Expr, For, Reference
 from reviewer.engine.text import Text
 from reviewer.engine.values.instances import Instance
 from reviewer.engine.values.model import Unresolved
@@ -32,17 +34,24 @@ NEEDS_CONTROLLER = Text(
 _INGRESSES = ("kubernetes_ingress", "kubernetes_ingress_v1")
 _SERVICES = ("kubernetes_service", "kubernetes_service_v1")
 _WAIT = "wait_for_load_balancer"
+_TEST = re.compile(r"\b(?:length|can|try)\(\s*([^(),]*)")
+_STATUS = re.compile(r"[.\"](?:status|load_balancer)\b")
 
 
 def check(root: Root) -> Iterator[Fault]:
     candidates = [*root.resources(*_INGRESSES, *_SERVICES), *root.data_sources(*_INGRESSES, *_SERVICES)]
-    hasty = {source.node: cause for source in candidates if (cause := _hasty_block(root, source))}
-    for node in readers_of(root, hasty):
+    hasty = {source: cause for source in candidates if (cause := _hasty_block(root, source))}
+    worst: dict[Node, Fault] = {}
+    for node in readers_of(root, {source.node: None for source in hasty}):
         for _, _, argument in root.values_in(node):
             for indexing in indexings_in(argument.value):
                 source = _status_owner(indexing)
-                if source and source in hasty:
-                    yield _fault(root, indexing.site, source, hasty[source])
+                # An instance that an index of unknown value picks is not among the candidates.
+                if source and (cause := hasty.get(source) or _hasty_block(root, source)):
+                    earlier = worst.get(indexing.site.node)
+                    if earlier is None or (earlier.severity is Severity.INFO and not _is_guarded(indexing.site)):
+                        worst[indexing.site.node] = _fault(root, indexing.site, source.node, cause)
+    yield from worst.values()
 
 
 def _hasty_block(root: Root, source: Instance) -> Instance | None:
@@ -50,16 +59,22 @@ def _hasty_block(root: Root, source: Instance) -> Instance | None:
     if source.node.kind is Kind.RESOURCE:
         return source if source.is_new and _does_not_wait(source) else None
     if source.type in _INGRESSES:
-        name = source.get("metadata.name")
-        own = [one for one in root.resources(*_INGRESSES) if same_name(one.get("metadata.name"), name)]
+        own = [one for one in root.resources(*_INGRESSES) if _same_ingress(one, source)]
         makers = [one for one in own if _does_not_wait(one)] if own else root.resources("helm_release")
     else:
-        direct = {edge.target for edge in source.node.edges}
+        direct = walk(source.node.edges, lambda e: e.source is source.node or e.source.kind not in RESOURCE_KINDS)
         makers = [
             one for one in root.resources("helm_release") if one.node in direct and one.get("wait").truth is False
         ]
     makers = [maker for maker in makers if root.waits_for(source, maker)]
-    return makers[0] if makers and not any(root.has_wait_between(source, maker) for maker in makers) else None
+    # A sleep between two releases does nothing for the second.
+    last = [one for one in makers if not any(root.waits_for(other, one) for other in makers)]
+    return last[0] if last and not any(root.has_wait_between(source, maker) for maker in last) else None
+
+
+def _same_ingress(first: Instance, second: Instance) -> bool:
+    namespaces = {one.get("metadata.namespace").text for one in (first, second)} - {None}
+    return len(namespaces) < 2 and same_name(first.get("metadata.name"), second.get("metadata.name"))
 
 
 def _does_not_wait(resource: Instance) -> bool:
@@ -68,8 +83,8 @@ def _does_not_wait(resource: Instance) -> bool:
     return wait.truth is False or (wait.is_null and resource.type in _INGRESSES)
 
 
-def _status_owner(indexing: Indexed) -> Node | None:
-    """The block whose `status[0].load_balancer[0].ingress` is indexed, if that is what it is."""
+def _status_owner(indexing: Indexed) -> Instance | None:
+    """The object whose `status[0].load_balancer[0].ingress` is indexed, if that is what it is."""
     if indexing.key.number is None:
         return None
     value = indexing.holder
@@ -79,17 +94,36 @@ def _status_owner(indexing: Indexed) -> Node | None:
             return None
         value = data.operands[0]
     found = reads(value, through_arguments=False)
-    return found[0].instance.node if found and found[0].attribute == "status" else None
+    owner = found[0].instance if found and found[0].attribute == "status" else None
+    return owner if owner and owner.type in (*_INGRESSES, *_SERVICES) else None
+
+
+def _is_guarded(site: Site) -> bool:
+    """The read is inside `try` or `can`, or under a condition that tests the status first."""
+    for holder in (site.node, *site.node.module.calls()):
+        around = list(enclosing(holder.declaration, site.span))
+        read = next((outer.source for outer in reversed(around) if isinstance(outer, Reference)), "")
+        for outer in around:
+            if isinstance(outer, Call) and outer.name in ("try", "can"):
+                return True
+            if isinstance(outer, (Conditional, For)) and outer.condition and _tests(holder, outer.condition, read):
+                return True
+    return False
+
+
+def _tests(holder: Node, condition: Expr, read: str) -> bool:
+    """A test of something else, such as how many Ingresses there are, protects nothing."""
+    inside = (e for e in holder.edges if e.use and condition.start <= e.use.reference.start < condition.end)
+    named = [node.declaration for node in walk(inside, lambda edge: edge.target.kind is Kind.LOCAL)]
+    text = " ".join([condition.source, *(local.value.source for local in named if isinstance(local, Attribute))])
+    return any(
+        _STATUS.search(text) or (tested and read.startswith(tested) and ".status" not in read)
+        for tested in map(str.strip, _TEST.findall(text))
+    )
 
 
 def _fault(root: Root, site: Site, source: Node, cause: Instance) -> Fault:
-    holders = (site.node.declaration, *(call.declaration for call in site.node.module.calls()))
-    guarded = any(
-        (isinstance(outer, Call) and outer.name in ("try", "can"))
-        or (isinstance(outer, Conditional) and any(word in outer.condition.source for word in ("length(", "can(")))
-        for holder in holders
-        for outer in enclosing(holder, site.span)
-    )
+    guarded = _is_guarded(site)
     message = NOT_THERE.format(source=source.address)
     return Fault(
         site.node.place(message.then(FALLBACK) if guarded else message, site.span),

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from reviewer.engine.findings import Severity
@@ -39,6 +40,7 @@ CHARTS: dict[str, tuple[str, ...]] = {
 }
 _ARGO_CD_KINDS = ("Application", "ApplicationSet", "AppProject")
 _CRD_SWITCHES = ("installCRDs", "crds.enabled", "crds.install")
+_ARCHIVE_ENDING = re.compile(r"-v?\d[\w.+-]{0,60}\.tgz$")
 
 
 def check(root: Root) -> Iterator[Fault]:
@@ -56,8 +58,9 @@ def check(root: Root) -> Iterator[Fault]:
             continue
         installers = [one for one in definitions if _defines(one, group, kind)]
         installers += [release for release in releases if _installs(release, group, kind)]
-        for installer in [one for one in installers if one.is_new and same_provider(one, manifest)][:1]:
-            certain = installer.type != "helm_release" or root.waits_for(manifest, installer)
+        possible = [one for one in installers if one.is_new and same_provider(one, manifest)]
+        certain = [one for one in possible if one.type != "helm_release" or root.waits_for(manifest, one)]
+        for installer in (certain or possible)[:1]:
             message = NO_SCHEMA.format(manifest=manifest.address, kind=kind, installer=installer.address)
             severity = None if certain else Severity.WARNING
             yield Fault(
@@ -72,24 +75,20 @@ def _defines(definition: Instance, group: str, kind: str) -> bool:
 
 def _installs(release: Instance, group: str, kind: str) -> bool:
     written = release.get("chart").text or ""
-    chart = written.rpartition("/")[2]
+    chart = _ARCHIVE_ENDING.sub("", written.rpartition("/")[2])
     if not any(f".{group}".endswith(f".{own}") for own in CHARTS.get(chart, ())) or release.get("skip_crds").truth:
         return False
     if chart == "base" and "istio" not in f"{written} {release.get('repository').text} {release.get('name').text}":
         return False
     if chart == "argo-cd" and kind not in _ARGO_CD_KINDS:
         return False
-    switches = list(_crd_switches(release))
+    switches = dict(_crd_switches(release)).values()
     # cert-manager alone leaves its definitions out unless it is told otherwise.
     return any(on is not False for on in switches) or (not switches and chart != "cert-manager")
 
 
-def _crd_switches(release: Instance) -> Iterator[bool | None]:
-    """What the release says about installing definitions; None where we cannot read it."""
-    for setting in release.members("set"):
-        name = index(setting.value, Value("name")).text
-        if name is None or name in _CRD_SWITCHES:
-            yield index(setting.value, Value("value")).truth if name else None
+def _crd_switches(release: Instance) -> Iterator[tuple[str, bool | None]]:
+    """What the release says about installing definitions, the last word last; None where we cannot read it."""
     for values in release.members("values"):
         document = document_in(values.value)
         for switch in _CRD_SWITCHES if document else ():
@@ -97,9 +96,15 @@ def _crd_switches(release: Instance) -> Iterator[bool | None]:
             for word in switch.split("."):
                 field = field and index(field, Value(word))
             if field and not isinstance(field.data, Invalid):
-                yield field.truth
-        if document is None:
-            yield None
+                yield switch, field.truth
+        if document is None and values.value.text is None:
+            yield "", None
+    for setting in release.members("set"):
+        name = index(setting.value, Value("name")).text
+        if name is None:
+            yield "", None
+        elif name in _CRD_SWITCHES:
+            yield name, index(setting.value, Value("value")).truth
 
 
 RULE: Rule[Root] = Rule(
