@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import logging
 import resource
 import sys
@@ -11,7 +12,7 @@ from typing import Any, NamedTuple
 
 from celery.exceptions import SoftTimeLimitExceeded
 from django.conf import settings
-from django.db import InterfaceError, OperationalError, connection
+from django.db import DatabaseError, InterfaceError, OperationalError, connection
 
 from kbsite.disk import is_disk_full
 from reviewer import limits, patches, pipeline, storage
@@ -50,7 +51,8 @@ def review_next(worker_name: str, task_id: str) -> None:
     if review is None:
         return
     started = time.monotonic()
-    outcome = _outcome(storage.load_bundle(review), live_rules())
+    bundle = _loaded(review)
+    outcome = bundle if isinstance(bundle, Text) else _outcome(bundle, live_rules())
     try:
         _record(review, outcome)
     except OperationalError as error:
@@ -64,6 +66,17 @@ def review_next(worker_name: str, task_id: str) -> None:
         logger.info("Review done", extra={"fields": fields | {"findings": len(outcome.report.findings)}})
     if protocol.queued().exists():
         nudge()  # A large review's own message may have come while there was no room for it.
+
+
+def _loaded(review: Review) -> Bundle | Text:
+    """PostgreSQL's driver needs several times the size of the files, so a low cap can be met here already."""
+    try:
+        return storage.load_bundle(review)
+    except (MemoryError, DatabaseError) as error:
+        if isinstance(error, DatabaseError) and "memory" not in str(error):
+            raise
+    connection.close()
+    return OUT_OF_MEMORY.format(limit=settings.REVIEW_MEMORY_MB)
 
 
 def _record(review: Review, outcome: Success | Text) -> None:
@@ -95,6 +108,7 @@ def _outcome(bundle: Bundle, rules: tuple[Rule[Any], ...] = ()) -> Success | Tex
     except Exception as error:
         logger.exception("The reviewer crashed")
         return CRASHED.format(kind=type(error).__name__)
+    gc.collect()  # The graph is full of loops, and recording the failure needs memory too.
     return OUT_OF_MEMORY.format(limit=settings.REVIEW_MEMORY_MB)
 
 

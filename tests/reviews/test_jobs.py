@@ -184,6 +184,18 @@ def test_a_review_that_raises_fails_at_once_with_a_reason(review, monkeypatch, e
     assert reason in fresh(review).failure_reason
 
 
+@pytest.mark.parametrize("error", [MemoryError(), OperationalError("out of memory for query result")])
+def test_files_too_large_to_load_under_the_cap_fail_at_once(review, monkeypatch, error):
+    def load(review):
+        raise error
+
+    monkeypatch.setattr(storage, "load_bundle", load)
+    monkeypatch.setattr(connection, "close", lambda: None)  # It holds the test's transaction.
+    run_queued_reviews()
+    assert (fresh(review).status, fresh(review).attempts) == ("failed", 1)
+    assert "FIRSTAPPLY_MAX_MEMORY_MB" in fresh(review).failure_reason
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
 def test_the_memory_cap_is_enforced(monkeypatch):
     monkeypatch.setenv("FIRSTAPPLY_MAX_MEMORY_MB", "50")
