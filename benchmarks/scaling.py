@@ -1,4 +1,4 @@
-"""What ten times the input costs, for four ways in which a configuration grows.
+"""What ten times the input costs, for the ways in which a configuration grows.
 
 Usage: python -m benchmarks.scaling [--services N]
 
@@ -10,6 +10,7 @@ from __future__ import annotations
 import argparse
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from benchmarks.commands import REVIEW, Cost, cost_of
@@ -62,23 +63,23 @@ resource "aws_vpc_security_group_ingress_rule" "s@" {
 """
 STAGE = 'variable "stage" {\n  default = "test"\n}\n'
 CALL = 'module "next" {{\n  source = "../m{number}"\n  stage  = var.stage\n}}\n'
-SERVICES_PER_MODULE = 5
 
 
 def service(number: int) -> str:
     return SERVICE.replace("@", str(number))
 
 
-def nested(services: int) -> dict[str, str]:
-    depth = services // SERVICES_PER_MODULE
-    files = {f"m{n // SERVICES_PER_MODULE}/s{n}.tf": service(n) for n in range(services)}
+def nested(per_module: int, services: int) -> dict[str, str]:
+    depth = max(1, services // per_module)
+    files = {f"m{n * depth // services}/s{n}.tf": service(n) for n in range(services)}
     return files | {f"m{n}/main.tf": STAGE + (CALL.format(number=n + 1) if n + 1 < depth else "") for n in range(depth)}
 
 
 SHAPES: dict[str, Callable[[int], dict[str, str]]] = {
     "more roots": lambda services: {f"r{n}/main.tf": STAGE + service(n) for n in range(services)},
     "one huge root": lambda services: {"main.tf": STAGE} | {f"s{n}.tf": service(n) for n in range(services)},
-    "deeper modules": nested,
+    "deeper modules": partial(nested, 50),
+    "far deeper": partial(nested, 5),
     "one long file": lambda services: {"main.tf": STAGE + "".join(map(service, range(services)))},
 }
 
