@@ -1,4 +1,4 @@
-"""Role checks for pages and for the API. Signing in is already required everywhere."""
+"""Role checks for views. Signing in is already required everywhere."""
 
 from __future__ import annotations
 
@@ -10,9 +10,6 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.utils.translation import gettext_lazy as _
-from rest_framework.permissions import SAFE_METHODS, BasePermission
-from rest_framework.request import Request
-from rest_framework.views import APIView
 
 from accounts.models import Role, User
 
@@ -41,23 +38,3 @@ def role_required(role: Role) -> Callable[[View[Arguments, Reply]], View[Argumen
         return guarded
 
     return decorate
-
-
-class IsEditor(BasePermission):
-    message = REFUSALS[Role.EDITOR]
-
-    def has_permission(self, request: Request, view: APIView) -> bool:
-        return isinstance(request.user, User) and request.user.is_editor
-
-
-class IsAdmin(BasePermission):
-    message = REFUSALS[Role.ADMIN]
-
-    def has_permission(self, request: Request, view: APIView) -> bool:
-        return isinstance(request.user, User) and request.user.is_admin
-
-
-class EditorOrReadOnly(IsEditor):
-    def has_permission(self, request: Request, view: APIView) -> bool:
-        reading = request.method in SAFE_METHODS and request.user.is_authenticated
-        return reading or super().has_permission(request, view)

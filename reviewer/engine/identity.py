@@ -85,12 +85,10 @@ def same_scope(first: Instance, second: Instance, arguments: tuple[str, ...] = S
     )
 
 
-def names_object(holder: Instance, value: Value, target: Instance, name_argument: str | None = "name") -> bool:
+def names_object(holder: Instance, value: Value, target: Instance) -> bool:
     """Whether a value that `holder` sets certainly means `target`: it is read from it, or spells its name."""
     found = sources(value, target.type)
     if found:
         return found == [target]
     given = holder.conditions | target.conditions
-    return (
-        bool(name_argument) and same_name(value, target.get(name_argument or ""), given) and same_scope(holder, target)
-    )
+    return same_name(value, target.get("name"), given) and same_scope(holder, target)
