@@ -6,18 +6,14 @@ import io
 import os
 import sys
 
-from reviewer.engine.text import Text
+from reviewer.engine.text import Text, TextError
 from reviewer.reports.wording import printable
 
 PASSED, FAILED, CANNOT_REVIEW = 0, 1, 2
 
 
-class CommandError(Exception):
+class CommandError(TextError):
     """A wrong call, or a review that could not be made."""
-
-    def __init__(self, message: Text) -> None:
-        super().__init__(message)
-        self.message = message
 
 
 def use_colour(choice: str) -> bool:

@@ -27,3 +27,14 @@ class Text(NamedTuple):
     def then(self, sentence: Text) -> Text:
         """This message followed by another sentence."""
         return Text(f"{self.en} {sentence.en}", self.zh + sentence.zh)
+
+
+class TextError(Exception):
+    """An error that a person is shown, in either language."""
+
+    def __init__(self, message: Text) -> None:
+        super().__init__(message)
+        self.message = message
+
+    def __str__(self) -> str:
+        return self.message.en

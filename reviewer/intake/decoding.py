@@ -6,7 +6,7 @@ import codecs
 import re
 
 from reviewer.engine.source import SourceFile
-from reviewer.engine.text import Text
+from reviewer.engine.text import Text, TextError
 
 # UTF-32 comes first, since its little-endian mark begins with UTF-16's.
 _MARKS = (
@@ -19,10 +19,8 @@ _MARKS = (
 )
 
 
-class DecodingError(Exception):
-    def __init__(self, message: Text) -> None:
-        super().__init__(message)
-        self.message = message
+class DecodingError(TextError):
+    pass
 
 
 def decode(path: str, data: bytes) -> SourceFile:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from reviewer import pipeline
-from reviewer.engine.text import Text
+from reviewer.engine.text import Text, TextError
 
 WAIT_SECONDS = 10
 _BUSY = Text(
@@ -17,10 +17,8 @@ _BUSY = Text(
 _turn = threading.Lock()
 
 
-class UnavailableError(Exception):
-    def __init__(self, message: Text) -> None:
-        super().__init__(message.en)
-        self.message = message
+class UnavailableError(TextError):
+    pass
 
 
 @contextmanager
