@@ -14,10 +14,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from reviewer.engine.graph.edges import connect
 from reviewer.engine.graph.expansion import Expander
 from reviewer.engine.graph.nodes import Edge
-from reviewer.engine.graph.order import Graph
 from reviewer.engine.modules.names import Kind, unwrap
 from reviewer.engine.modules.project import load_project
 from reviewer.engine.root import Root
@@ -38,9 +36,8 @@ def roots(checkout: Path) -> Iterator[Root]:
         project = load_project(bundle_files(files, complete=True).open(), lambda: None) if files else None
         for top in project.roots() if project else ():
             assert project is not None
-            modules, _ = Expander(project).expand(top)
-            connect(modules)
-            yield Root(project, Reading(Graph(modules), {}, False, lambda: None))
+            graph, _ = Expander(project).expand(top)
+            yield Root(project, Reading(graph, {}, False, lambda: None))
 
 
 def is_whole_value(block: Block, edge: Edge) -> bool:

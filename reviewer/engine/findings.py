@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -38,6 +39,10 @@ class Place:
     def at(cls, span: Span, address: str, message: Text) -> Place:
         return cls(span.file.path, *span.file.position(span.start), *span.file.position(span.end), address, message)
 
+    @property
+    def folder(self) -> str:
+        return posixpath.dirname(self.file)
+
 
 @dataclass(frozen=True, slots=True)
 class Finding:
@@ -71,6 +76,10 @@ class Unchecked:
     file: str
     line: int | None
     reason: Text
+
+    @classmethod
+    def at(cls, span: Span, reason: Text) -> Unchecked:
+        return cls(span.file.path, span.line, reason)
 
 
 @dataclass(slots=True)

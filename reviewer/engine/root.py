@@ -34,10 +34,6 @@ class Root:
         folder = self.modules[0].folder
         assert folder is not None
         self.folder = folder
-        self._by_type: dict[tuple[Kind, str], list[Node]] = {}
-        self._selections: dict[tuple[Kind, tuple[str, ...]], tuple[Node, ...]] = {}
-        for node in self.graph.nodes:
-            self._by_type.setdefault((node.kind, node.type), []).append(node)
 
     @cached_property
     def folders(self) -> list[Folder]:
@@ -57,18 +53,11 @@ class Root:
         return [module for module in self.modules if module.folder is None and self.reading.frames(module)]
 
     def types(self, kind: Kind = Kind.RESOURCE) -> list[str]:
-        return [type_name for of_kind, type_name in self._by_type if of_kind is kind]
+        return self.graph.types(kind)
 
     def nodes(self, kind: Kind, *types: str) -> tuple[Node, ...]:
         """The declarations of a kind, of the given types if any, whether they are on or off."""
-        found = self._selections.get((kind, types))
-        if found is None:
-            if types:
-                found = tuple([node for name in types for node in self._by_type.get((kind, name), ())])
-            else:
-                found = tuple([node for node in self.graph.nodes if node.kind is kind])
-            self._selections[kind, types] = found
-        return found
+        return self.graph.select(kind, types)
 
     def instances(self, node: Node) -> list[Instance]:
         """The active instances of a resource, data source or provider block: those not known to be off."""

@@ -66,3 +66,8 @@ class Span:
     @property
     def source(self) -> str:
         return self.file.text[self.start : self.end]
+
+    @property
+    def line(self) -> int:
+        """The first one."""
+        return self.file.position(self.start)[0]

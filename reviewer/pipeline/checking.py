@@ -8,7 +8,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from reviewer.engine.cures import Cure, clash
-from reviewer.engine.findings import Finding, Place, Severity, Unchecked
+from reviewer.engine.findings import Finding, Severity, Unchecked
+from reviewer.engine.source import Span
 from reviewer.engine.text import Text
 from reviewer.pipeline.ignores import Ignores, IgnoreUse
 from reviewer.pipeline.options import Clock, TimeLimitError
@@ -42,11 +43,12 @@ class Outcome:
     def everything(self) -> list[Finding]:
         return self.findings + self.ignored
 
-    def add(self, found: Found, root: str, ignores: Ignores, calls: Iterable[Place] = ()) -> None:
+    def add(self, found: Found, root: str, ignores: Ignores, calls: Iterable[Span] = ()) -> None:
         """`calls` are the module blocks that lead to the fault; a comment on one of them silences it too."""
         fault = found.fault
         related, links = tuple(dict.fromkeys(fault.related)), tuple(dict.fromkeys(fault.links))
-        uses = {use for place in (fault.place, *calls) for use in ignores.covering(found.rule, place)}
+        lines = [(fault.place.file, fault.place.line), *((call.file.path, call.line) for call in calls)]
+        uses = {use for file, line in lines for use in ignores.covering(found.rule, file, line)}
         self.used |= uses
         finding = Finding(found.rule, found.severity, fault.place, related, root=root, cure=fault.cure, links=links)
         (self.ignored if uses else self.findings).append(replace(finding, in_module=fault.in_module))

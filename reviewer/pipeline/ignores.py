@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from reviewer.engine.findings import Place
 from reviewer.engine.modules.project import Project
 from reviewer.engine.source import SourceFile, Span
 from reviewer.engine.syntax.tree import Block
@@ -44,9 +43,9 @@ class Ignores:
             self._by_file[path] = list(self._search(path))
         return self._by_file[path]
 
-    def covering(self, rule: str, place: Place) -> list[IgnoreUse]:
-        found = (ignore for ignore in self.in_file(place.file) if rule in ignore.rules and place.line in ignore.lines)
-        return [(place.file, ignore.comment.start, rule) for ignore in found]
+    def covering(self, rule: str, path: str, line: int) -> list[IgnoreUse]:
+        found = (ignore for ignore in self.in_file(path) if rule in ignore.rules and line in ignore.lines)
+        return [(path, ignore.comment.start, rule) for ignore in found]
 
     def _search(self, path: str) -> Iterable[Ignore]:
         if document := self._project.documents.get(path):

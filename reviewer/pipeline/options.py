@@ -6,7 +6,7 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-from reviewer.engine.text import Text
+from reviewer.engine.text import Text, TextError
 from reviewer.rules.rule import Rule
 
 _TOO_LONG = Text(
@@ -27,13 +27,8 @@ class Options:
     """False runs only the team's rules. Files that cannot be parsed are still reported."""
 
 
-class TimeLimitError(Exception):
-    def __init__(self, seconds: float) -> None:
-        super().__init__(seconds)
-        self.message = _TOO_LONG.format(seconds=seconds)
-
-    def __str__(self) -> str:
-        return self.message.en
+class TimeLimitError(TextError):
+    pass
 
 
 class Clock:
@@ -43,4 +38,4 @@ class Clock:
 
     def check(self) -> None:
         if time.monotonic() > self._deadline:
-            raise TimeLimitError(self.seconds)
+            raise TimeLimitError(_TOO_LONG.format(seconds=self.seconds))

@@ -9,7 +9,6 @@ from __future__ import annotations
 from dataclasses import replace
 
 from reviewer.engine.findings import Severity, Unchecked
-from reviewer.engine.graph.edges import connect
 from reviewer.engine.graph.expansion import Expander
 from reviewer.engine.graph.nodes import Node
 from reviewer.engine.graph.order import Graph, walk
@@ -41,9 +40,7 @@ _MAX_NOT_GIVEN = 12
 
 def review_root(folder: Folder, rules: list[Rule[Root]], expander: Expander, ignores: Ignores, clock: Clock) -> Outcome:
     project = expander.project
-    modules, unchecked = expander.expand(folder)
-    connect(modules)
-    graph = Graph(modules)
+    graph, unchecked = expander.expand(folder)
     outcome = Outcome(unchecked=unchecked + _not_given(graph), size=len(graph.nodes))
     if not folder.declarations and not folder.others:
         return outcome
@@ -68,15 +65,13 @@ def review_root(folder: Folder, rules: list[Rule[Root]], expander: Expander, ign
         found = [one for one in found if not _joins_files(one, folder)]
     for one in settle(found):
         node = nodes.get(one.fault.place.address)
-        calls = [call.place(_ANY_VARIABLE) for call in node.module.calls()] if node else []
-        outcome.add(one, folder.path, ignores, calls)
+        outcome.add(one, folder.path, ignores, (call.header for call in node.module.calls()) if node else ())
     return outcome
 
 
 def _joins_files(found: Found, folder: Folder) -> bool:
     """Files that declare one name twice are alternatives or snippets, so any two of them may never meet."""
-    files = {place.file for place in (found.fault.place, *found.fault.related)}
-    return sum(file.rpartition("/")[0] == folder.path for file in files) > 1
+    return len({place.file for place in (found.fault.place, *found.fault.related) if place.folder == folder.path}) > 1
 
 
 def _identity(found: Found, address: str | None = None) -> tuple[str, str]:
@@ -115,8 +110,5 @@ def _not_given(graph: Graph) -> list[Unchecked]:
         if module.folder and not module.folder.complete and module.undeclared:
             names = sorted({str(name) for _, _, name in module.undeclared})
             listed = ", ".join(names[:_MAX_NOT_GIVEN]) + (", …" if len(names) > _MAX_NOT_GIVEN else "")
-            first = module.undeclared[0][1].reference
-            notes.append(
-                Unchecked(first.file.path, first.file.position(first.start)[0], _NOT_GIVEN.format(names=listed))
-            )
+            notes.append(Unchecked.at(module.undeclared[0][1].reference, _NOT_GIVEN.format(names=listed)))
     return notes

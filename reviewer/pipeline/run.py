@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import posixpath
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -81,7 +82,7 @@ class Run:
 
     def roots_reading(self, paths: Iterable[str]) -> list[str]:
         """The roots that hold any of these files, or call a module that does."""
-        return sorted({root for path in paths for root in self._callers.get(path.rpartition("/")[0], ())})
+        return sorted({root for path in paths for root in self._callers.get(posixpath.dirname(path), ())})
 
     def with_files(self, changed: list[SourceFile]) -> Run:
         """The same review with new text in some files, which must call the same modules as before."""
@@ -112,7 +113,7 @@ class Run:
         unchecked += [
             Unchecked(place.file, place.line, _BROKEN_NEIGHBOUR.then(place.message))
             for place in broken
-            if not is_own(place.file, upload) and place.file.rpartition("/")[0] in project.files_in
+            if not is_own(place.file, upload) and place.folder in project.files_in
         ]
         files = upload.files.keys() | {place.file for place in upload.unreadable}
         report = Report(sum(is_own(path, upload) for path in files), findings, unchecked)
@@ -120,7 +121,7 @@ class Run:
 
     def secrets_near(self, findings: Sequence[Finding]) -> Secrets:
         places = (place for finding in findings for place in (finding.place, *finding.related))
-        folders = frozenset([*(p.file.rpartition("/")[0] for p in places), *(r for f in findings for r in f.roots)])
+        folders = frozenset([*(p.folder for p in places), *(r for f in findings for r in f.roots)])
         if folders not in self._secrets:
             self._secrets[folders] = Secrets.of(self.upload, folders)
         return self._secrets[folders]
@@ -159,7 +160,7 @@ def _syntax_errors(places: list[Place]) -> list[Finding]:
 
 def _repeats(project: Project) -> list[Unchecked]:
     return [
-        Unchecked(span.file.path, span.file.position(span.start)[0], _REPEATED.format(name=name))
+        Unchecked.at(span, _REPEATED.format(name=name))
         for folder in project.folders.values()
         for name, span in folder.repeats
     ]

@@ -113,7 +113,7 @@ def _aligned_columns(block: Block) -> list[list[Attribute]]:
     below = 0
     for attribute in sorted(block.attributes.values(), key=lambda attribute: attribute.start):
         if attribute.file is block.file and "\n" not in attribute.source:
-            line = block.file.position(attribute.start)[0]
+            line = attribute.line
             if line != below:
                 runs.append([])
             runs[-1].append(attribute)

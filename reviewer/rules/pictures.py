@@ -60,8 +60,8 @@ def step_links(steps: Sequence[Step], user: Node, argument: str = "") -> list[Li
 def _stops(step: Step, first: bool) -> Iterator[tuple[Vertex, str]]:
     """What the value passes, each with the attribute by which it leaves."""
     if isinstance(step, Impure):
-        file = step.site.span.file
-        yield Vertex(f"{step.function}()", "function", file.path, file.position(step.site.span.start)[0]), ""
+        call = step.site.span
+        yield Vertex(f"{step.function}()", "function", call.file.path, call.line), ""
     elif isinstance(step, Hop):
         yield _vertex(step.target), ""
     elif isinstance(step, Read):
@@ -103,5 +103,4 @@ def _vertex(node: Node) -> Vertex:
     kind = node.kind.name.lower()
     if node.declaration is None:
         return Vertex(node.address, kind)
-    file = node.declaration.file
-    return Vertex(node.address, kind, file.path, file.position(node.declaration.start)[0])
+    return Vertex(node.address, kind, node.declaration.file.path, node.declaration.line)

@@ -1,8 +1,6 @@
 """Reviewing a configuration that a test writes out."""
 
-from reviewer.engine.graph.edges import connect
 from reviewer.engine.graph.expansion import Expander
-from reviewer.engine.graph.order import Graph
 from reviewer.engine.modules.project import load_project
 from reviewer.engine.root import Root
 from reviewer.engine.source import SourceFile
@@ -33,6 +31,5 @@ def root_of(files, use_defaults=True):
     project = load_project(upload_of(files), lambda: None)
     assert not project.syntax_errors
     folder = project.roots()[0]
-    modules, _ = Expander(project).expand(folder)
-    connect(modules)
-    return Root(project, Reading(Graph(modules), project.given_variables(folder), use_defaults, lambda: None))
+    graph, _ = Expander(project).expand(folder)
+    return Root(project, Reading(graph, project.given_variables(folder), use_defaults, lambda: None))

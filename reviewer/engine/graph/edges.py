@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from reviewer.engine.graph.expansion import ANY_OUTPUT
-from reviewer.engine.graph.nodes import Edge, Module, Node
+from reviewer.engine.graph.nodes import ANY_OUTPUT, Edge, Module, Node
 from reviewer.engine.graph.uses import Use, uses_in
 from reviewer.engine.modules.names import RESOURCE_KINDS, Kind, Name, bare_path, literal_text, split_reference, unwrap
 from reviewer.engine.syntax.tree import AttrStep, IndexStep, Literal, ObjectExpr, Reference, Step
@@ -100,7 +99,7 @@ def _connect_call(module: Module) -> None:
         node.edges.append(Edge(node, call, None))
         if module.folder is None:
             node.edges.append(Edge(node, end, None, assumed=True))
-        elif node.name not in module.folder.in_checks:
+        elif not node.in_check:
             end.edges.append(Edge(end, node, None))
 
 

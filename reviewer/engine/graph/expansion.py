@@ -1,11 +1,13 @@
-"""Making the nodes: one copy of a module's declarations for each call."""
+"""Making a root's graph, with one copy of a module's declarations for each call."""
 
 from __future__ import annotations
 
 from collections import deque
 
 from reviewer.engine.findings import Unchecked
-from reviewer.engine.graph.nodes import Module, Node
+from reviewer.engine.graph.edges import connect
+from reviewer.engine.graph.nodes import ANY_OUTPUT, Module, Node
+from reviewer.engine.graph.order import Graph
 from reviewer.engine.graph.uses import Use, uses_in
 from reviewer.engine.modules.folder import Declaration, Folder, module_source
 from reviewer.engine.modules.names import Kind, Name
@@ -13,8 +15,6 @@ from reviewer.engine.modules.project import Project
 from reviewer.engine.text import Text
 
 MAX_NODES = 60_000
-ANY_OUTPUT = Name(Kind.OUTPUT, "", "*")
-"""The one node of an opaque module. It stands for all of its outputs."""
 
 _NOT_READ = Text('module "{name}" {why}; its contents were not read', 'module "{name}" {why}，未读取其内容')
 _REMOTE = Text("comes from another repository or a URL", "来自其他仓库或 URL")
@@ -33,8 +33,8 @@ class Expander:
         self.project = project
         self._uses: dict[Declaration, list[Use]] = earlier._uses if earlier else {}
 
-    def expand(self, root: Folder) -> tuple[list[Module], list[Unchecked]]:
-        """The root and the modules under it, callers first, and the calls that could not be followed."""
+    def expand(self, root: Folder) -> tuple[Graph, list[Unchecked]]:
+        """The graph of a root and the modules under it, callers first, and the calls that could not be followed."""
         modules, unchecked = [Module(root)], []
         size = len(root.declarations)
         pending = deque(modules)
@@ -43,14 +43,13 @@ class Expander:
             for call in self._declare(module):
                 folder = self._called(call, size)
                 if isinstance(folder, Text):
-                    reason = _NOT_READ.format(name=call.name.label, why=folder)
-                    place = call.place(reason)
-                    unchecked.append(Unchecked(place.file, place.line, reason))
+                    unchecked.append(Unchecked.at(call.header, _NOT_READ.format(name=call.name.label, why=folder)))
                 child = _called_module(call, None if isinstance(folder, Text) else folder)
                 size += len(child.folder.declarations) if child.folder else 1
                 modules.append(child)
                 pending.append(child)
-        return modules, unchecked
+        connect(modules)
+        return Graph(modules), unchecked
 
     def _declare(self, module: Module) -> list[Node]:
         """Add the module's nodes, and give those that are calls."""

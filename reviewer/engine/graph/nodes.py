@@ -14,6 +14,9 @@ from reviewer.engine.source import Span
 from reviewer.engine.syntax.tree import Attribute, Block, Literal, TupleExpr
 from reviewer.engine.text import Text
 
+ANY_OUTPUT = Name(Kind.OUTPUT, "", "*")
+"""The one node of an opaque module. It stands for all of its outputs."""
+
 
 class Edge(NamedTuple):
     """`source` waits for `target`."""
@@ -80,6 +83,11 @@ class Node:
             start = self.declaration.start
             return Span(self.declaration.file, start, start + len(self.declaration.name))
         return self.block.header
+
+    @property
+    def in_check(self) -> bool:
+        """It is a data source inside a `check` block, where a failure is only a warning."""
+        return self.module.folder is not None and self.name in self.module.folder.in_checks
 
     def place(self, message: Text, span: Span | None = None) -> Place:
         """A place in this declaration: its first line, unless a span is given."""

@@ -16,8 +16,26 @@ class Graph:
     def __init__(self, modules: list[Module]) -> None:
         self.modules = modules
         self.nodes = [node for module in modules for node in module.nodes.values()]
+        self._by_type: dict[tuple[Kind, str], list[Node]] = {}
+        for node in self.nodes:
+            self._by_type.setdefault((node.kind, node.type), []).append(node)
+        self._selections: dict[tuple[Kind, tuple[str, ...]], tuple[Node, ...]] = {}
         # By the tuple's identity, since hashing it takes as long as walking it. The entry keeps it alive.
         self._masks: dict[int, tuple[tuple[Node, ...], int]] = {}
+
+    def types(self, kind: Kind) -> list[str]:
+        return [type_name for of_kind, type_name in self._by_type if of_kind is kind]
+
+    def select(self, kind: Kind, types: tuple[str, ...]) -> tuple[Node, ...]:
+        """The nodes of a kind, of the given types if any. The same question gets the same tuple."""
+        found = self._selections.get((kind, types))
+        if found is None:
+            if types:
+                found = tuple([node for name in types for node in self._by_type.get((kind, name), ())])
+            else:
+                found = tuple([node for node in self.nodes if node.kind is kind])
+            self._selections[kind, types] = found
+        return found
 
     def waits_for(self, node: Node, other: Node) -> bool:
         """Whether a path of one or more edges leads from `node` to `other`."""

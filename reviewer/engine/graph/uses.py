@@ -115,6 +115,11 @@ def enclosing(declaration: Declaration | None, span: Span) -> Iterator[Span]:
         yield from (node for node in nodes_in(declaration.value) if node.start <= span.start and span.end <= node.end)
 
 
+def is_under_try(declaration: Declaration | None, span: Span) -> bool:
+    """Whether `try` or `can` would catch a failure at the span."""
+    return any(isinstance(outer, tree.Call) and outer.name in ("try", "can") for outer in enclosing(declaration, span))
+
+
 def children(node: Span) -> list[Span]:
     match node:
         case Reference():

@@ -151,7 +151,7 @@ def _load_folder(project: Project, path: str, files: list[SourceFile]) -> None:
         if file.name == LOCK_FILE or (_VARIABLES.fullmatch(file.name) and not _is_template(file)):
             _parse(project, file)
     if sources:
-        unreadable = any(place.file.rpartition("/")[0] == path for place in upload.unreadable)
+        unreadable = any(place.folder == path for place in upload.unreadable)
         whole = len(documents) == len(sources) and not unreadable and path not in upload.partial_folders
         # Files that other folders link to are parts of those modules, and need not make one by themselves.
         whole = whole and not all(file.path in upload.links.values() for file in sources)

@@ -16,7 +16,7 @@ class ParseError(Exception):
         self.message = message
 
     def __str__(self) -> str:
-        return f"{self.span.file.path}:{self.span.file.position(self.span.start)[0]}: {self.message.en}"
+        return f"{self.span.file.path}:{self.span.line}: {self.message.en}"
 
 
 class NestingError(ParseError):
@@ -36,4 +36,4 @@ def duplicate_argument(name: str, first: Span, second: Span) -> ParseError:
         'The argument "{name}" is already set on line {line}. Each argument may be set only once.',
         "参数“{name}”已在第 {line} 行设置过，每个参数只能设置一次。",
     )
-    return ParseError(second, message.format(name=name[:80], line=first.file.position(first.start)[0]))
+    return ParseError(second, message.format(name=name[:80], line=first.line))

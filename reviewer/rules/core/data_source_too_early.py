@@ -46,7 +46,7 @@ def _races(finder: Finder) -> Iterator[Race]:
     root = finder.root
     for node in root.nodes(Kind.DATA):
         # A failed lookup in a `check` block is only a warning, and Terraform reads it again after the apply.
-        if node.module.folder and node.name in node.module.folder.in_checks:
+        if node.in_check:
             continue
         found = [spelling for meanings in finder.spellings(node, _exists) for spelling in _early(meanings)]
         if found:

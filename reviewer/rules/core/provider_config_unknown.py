@@ -66,8 +66,7 @@ def _users_at_plan(root: Root, provider: Instance) -> list[Instance]:
     nodes = [*root.nodes(Kind.RESOURCE, "kubernetes_manifest"), *root.nodes(Kind.DATA)]
     users = []
     for node in nodes:
-        in_check = node.module.folder and node.name in node.module.folder.in_checks
-        if node.provider is provider.node and not in_check and not node.type.endswith(_LOCAL_DATA):
+        if node.provider is provider.node and not node.in_check and not node.type.endswith(_LOCAL_DATA):
             users += [one for one in root.instances(node) if one.on and one.deferral is None][:1]
     return users
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from reviewer.engine.findings import Place, Severity
 from reviewer.engine.graph.edges import named_output
 from reviewer.engine.graph.nodes import Module, Node
-from reviewer.engine.graph.uses import Use, enclosing, iterator_name
+from reviewer.engine.graph.uses import Use, is_under_try, iterator_name
 from reviewer.engine.modules.folder import Declaration
 from reviewer.engine.modules.names import Kind, Name, split_reference
 from reviewer.engine.root import Root
 from reviewer.engine.source import Span
-from reviewer.engine.syntax.tree import AttrStep, Block, Call
+from reviewer.engine.syntax.tree import AttrStep, Block
 from reviewer.engine.text import Text
 from reviewer.rules.rule import Fault, Rule
 
@@ -153,13 +153,9 @@ def _missing_outputs(root: Root, module: Module) -> Iterator[Fault]:
         _, steps = split_reference(reference) or (None, [])
         is_key = "for_each" in call.block.attributes and isinstance(steps[0], AttrStep)
         holder = edge.source if edge.use in edge.source.uses else edge.source.module.call or edge.source
-        if not is_key and not _is_guarded(holder.declaration, reference):
+        if not is_key and not is_under_try(holder.declaration, reference):
             message = NO_OUTPUT.format(module=call.address, name=named_output(steps))
             yield Fault(holder.place(message, reference), [call.place(DECLARED_HERE)])
-
-
-def _is_guarded(declaration: Declaration | None, reference: Span) -> bool:
-    return any(isinstance(outer, Call) and outer.name in ("try", "can") for outer in enclosing(declaration, reference))
 
 
 RULE = Rule(
