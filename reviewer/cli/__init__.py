@@ -7,8 +7,8 @@ import sys
 from collections.abc import Sequence
 
 from reviewer.cli import explain, review
-from reviewer.cli.console import CANNOT_REVIEW, CommandError, complain
-from reviewer.intake import IntakeError
+from reviewer.cli.console import CANNOT_REVIEW, complain
+from reviewer.engine.text import TextError
 from reviewer.limits import LimitSettingError
 
 COMMANDS = {"review": review, "explain": explain}
@@ -25,7 +25,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return int(stop.code or 0)
     try:
         status: int = COMMANDS[arguments.command].run(arguments)
-    except (CommandError, IntakeError, LimitSettingError) as error:
+    except (TextError, LimitSettingError) as error:
         complain(error.message.get(arguments.lang))
         return CANNOT_REVIEW
     except KeyboardInterrupt:

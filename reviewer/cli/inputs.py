@@ -15,7 +15,7 @@ from reviewer.intake import Bundle, bundle_files, bundle_paste, paths
 from reviewer.intake.budget import Budget, past_limit
 from reviewer.intake.decoding import DecodingError, decode
 from reviewer.intake.disk import DiskReader
-from reviewer.intake.errors import NO_SOURCES
+from reviewer.intake.errors import NO_SOURCES, about
 
 STANDARD_INPUT = "-"
 
@@ -75,7 +75,7 @@ def _read_standard_input(complete: bool) -> Bundle:
     try:
         return bundle_paste(decode(STANDARD_INPUT, data).text, complete)
     except DecodingError as error:
-        raise CommandError(Text("Standard input:", "标准输入：").then(error.message)) from None
+        raise CommandError(about(Text("Standard input", "标准输入"), error.message)) from None
 
 
 def _read_archive(location: str) -> Bundle:

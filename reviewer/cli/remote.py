@@ -16,6 +16,7 @@ from reviewer.engine.modules.project import load_project
 from reviewer.engine.text import Text
 from reviewer.engine.upload import Upload
 from reviewer.intake import paths
+from reviewer.intake.errors import about
 from reviewer.reports import ReportData
 
 PATIENCE_SECONDS = 900
@@ -103,7 +104,7 @@ def _undecoded(place: Place, names: _Names) -> dict[str, str]:
     except OSError:
         content = None
     if content is None:
-        raise CommandError(Text(f"{place.file}:", f"{place.file}：").then(place.message))
+        raise CommandError(about(place.file, place.message))
     return {"path": names.sent(place.file), "content": base64.b64encode(content).decode(), "encoding": "base64"}
 
 

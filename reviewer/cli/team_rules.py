@@ -9,7 +9,7 @@ from reviewer.cli.inputs import cannot_read
 from reviewer.engine.root import Root
 from reviewer.engine.text import Text
 from reviewer.intake.decoding import DecodingError, decode
-from reviewer.rules.row_fields import RowFileError
+from reviewer.intake.errors import about
 from reviewer.rules.rule import Rule
 from reviewer.rules.team import MAX_CHARACTERS, parse_team_rule
 
@@ -45,6 +45,4 @@ def _read(file: Path) -> Rule[Root]:
     except OSError as error:
         raise cannot_read(str(file), error) from None
     except DecodingError as error:
-        raise CommandError(Text("{name}:", "{name}：").format(name=file).then(error.message)) from None
-    except RowFileError as error:
-        raise CommandError(error.message) from None
+        raise CommandError(about(file, error.message)) from None

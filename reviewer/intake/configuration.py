@@ -9,7 +9,7 @@ from reviewer.engine.findings import Severity
 from reviewer.engine.source import SourceFile
 from reviewer.engine.text import Text
 from reviewer.intake.decoding import DecodingError, decode
-from reviewer.intake.errors import IntakeError
+from reviewer.intake.errors import IntakeError, about
 from reviewer.rules import TEAM_PREFIX, all_rules
 from reviewer.rules.row_fields import Fields, RowFileError, parse_toml
 
@@ -32,13 +32,12 @@ _IS_LOCAL = Text("`{source}` is not a remote source.", "`{source}` 不是远程�
 
 
 def read_configuration(path: str, data: bytes) -> Configuration:
+    if len(data) > MAX_BYTES:
+        raise IntakeError(about(path, _TOO_LARGE.format(limit=MAX_BYTES)))
     try:
-        if len(data) > MAX_BYTES:
-            Fields({}, path).fail(_TOO_LARGE.format(limit=MAX_BYTES))
-        try:
-            return _configuration(decode(path, data))
-        except DecodingError as error:
-            Fields({}, path).fail(error.message)
+        return _configuration(decode(path, data))
+    except DecodingError as error:
+        raise IntakeError(about(path, error.message)) from None
     except RowFileError as error:
         raise IntakeError(error.message) from None
 

@@ -18,7 +18,7 @@ from reviewer.intake import paths, terragrunt
 from reviewer.intake.budget import Budget, check_nesting
 from reviewer.intake.bundle import add_configuration, add_source, add_unreadable
 from reviewer.intake.decoding import DecodingError, decode
-from reviewer.intake.errors import IntakeError
+from reviewer.intake.errors import IntakeError, about
 from reviewer.intake.installed import MANIFEST, installed_modules
 
 _MOST_ASSET_FOLDERS = 50
@@ -93,7 +93,7 @@ class DiskReader:
             reason = _UNREADABLE.format(cause=error.strerror)
         except DecodingError as error:
             reason = error.message
-        raise IntakeError(Text("--var-file {path}:", "--var-file {path}：").format(path=path).then(reason))
+        raise IntakeError(about(f"--var-file {path}", reason))
 
     def _configured_var_file(self, path: str) -> SourceFile | None:
         return self.read_var_file(path) if os.path.isfile(path) else None  # noqa: PTH113 (never raises)
@@ -123,8 +123,7 @@ class DiskReader:
                 try:
                     add_configuration(self.upload, path, self._read_bytes(path, file))
                 except OSError as error:
-                    reason = _UNREADABLE.format(cause=error.strerror)
-                    raise IntakeError(Text("{path}:", "{path}：").format(path=path).then(reason)) from None
+                    raise IntakeError(about(path, _UNREADABLE.format(cause=error.strerror))) from None
             if os.path.lexists(current / ".git"):
                 return
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from reviewer.engine.text import Text
+from reviewer.engine.text import Text, TextError
 
 NO_SOURCES = Text(
     "There is nothing to review: no Terraform file (.tf, .tf.json, .tofu, .tfvars) and no Go source was found.",
@@ -10,13 +10,14 @@ NO_SOURCES = Text(
 )
 
 
-class IntakeError(Exception):
+class IntakeError(TextError):
     """`too_large` tells a limit (HTTP 413) from any other fault of the input (400)."""
 
     def __init__(self, message: Text, too_large: bool = False) -> None:
-        super().__init__(message, too_large)
-        self.message = message
+        super().__init__(message)
         self.too_large = too_large
 
-    def __str__(self) -> str:
-        return self.message.en
+
+def about(name: object, problem: Text) -> Text:
+    """`main.tf: The file holds binary data.`"""
+    return Text("{name}: {problem}", "{name}：{problem}").format(name=name, problem=problem)

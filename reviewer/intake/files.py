@@ -14,7 +14,7 @@ from reviewer.intake.budget import Budget
 from reviewer.intake.bundle import Bundle
 from reviewer.intake.configuration import read_configuration
 from reviewer.intake.decoding import DecodingError, decode
-from reviewer.intake.errors import NO_SOURCES, IntakeError
+from reviewer.intake.errors import NO_SOURCES, IntakeError, about
 from reviewer.intake.paste import read_paste
 
 _TEXT_SUFFIXES = (".txt", ".md", ".markdown", ".log", ".hcl", ".yaml", ".yml")
@@ -76,7 +76,7 @@ def _should_unpack(name: str, data: bytes) -> bool:
 def _why_empty(bundle: Bundle) -> Text:
     message = NO_SOURCES
     for note in bundle.unchecked[:3]:
-        message = message.then(Text("{file}: {reason}", "{file}：{reason}").format(file=note.file, reason=note.reason))
+        message = message.then(about(note.file, note.reason))
     return message
 
 

@@ -5,14 +5,29 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
+from reviewer.engine.text import Text, TextError
 from reviewer.engine.values.instances import Body
 from reviewer.engine.values.model import Symbol, Value
 from reviewer.engine.values.provenance import reads
 from reviewer.engine.values.strings import pieces
 
+_NO_ARGUMENT = Text('a condition is a table with an "argument"', '条件应为含有 "argument" 的表')
+_ONE_TEST = Text(
+    'the condition on "{argument}" needs exactly one of: {tests}',
+    '关于 "{argument}" 的条件必须且只能使用其中一项：{tests}',
+)
+_NOT_A_SWITCH = Text(
+    '"set" in the condition on "{argument}" is true or false',
+    '关于 "{argument}" 的条件中，"set" 只能是 true 或 false',
+)
+_NOT_PLAIN = Text(
+    "a condition compares with text, a number, true or false, or a list of those",
+    "条件只能与文本、数字、true、false 或它们的列表比较",
+)
 
-class RowError(ValueError):
-    """A row is not well formed. The text names the field and says what is wrong."""
+
+class ConditionError(TextError):
+    """A condition is not well formed. The message is a clause, for `Fields` to put in a sentence."""
 
 
 def _is_read_from(value: Value, source: str) -> bool:
@@ -74,14 +89,14 @@ def read_conditions(written: object) -> tuple[Condition, ...]:
 
 
 def _condition(table: object) -> Condition:
-    if not isinstance(table, Mapping) or not isinstance(table.get("argument"), str):
-        raise RowError('a condition is a table with an "argument"')
+    if not isinstance(table, Mapping) or not isinstance(table.get("argument"), str) or not table["argument"]:
+        raise ConditionError(_NO_ARGUMENT)
     operators = [name for name in table if name not in ("argument", "default")]
     if len(operators) != 1 or operators[0] not in OPERATORS:
-        raise RowError(f'the condition on "{table["argument"]}" needs exactly one of: {", ".join(OPERATORS)}')
+        raise ConditionError(_ONE_TEST.format(argument=table["argument"], tests=", ".join(OPERATORS)))
     wanted = table[operators[0]]
     if operators[0] == "set" and not isinstance(wanted, bool):
-        raise RowError(f'"set" in the condition on "{table["argument"]}" is true or false')
+        raise ConditionError(_NOT_A_SWITCH.format(argument=table["argument"]))
     alternatives = tuple(map(_as_text, wanted if isinstance(wanted, list) else [wanted]))
     default = _as_text(table["default"]) if "default" in table else None
     return Condition(table["argument"], operators[0], alternatives, default)
@@ -89,5 +104,5 @@ def _condition(table: object) -> Condition:
 
 def _as_text(written: object) -> str:
     if not isinstance(written, str | int | float):
-        raise RowError("a condition compares with text, a number, true or false, or a list of those")
+        raise ConditionError(_NOT_PLAIN)
     return Value(written).text or ""

@@ -2,15 +2,36 @@
 
 from __future__ import annotations
 
+import re
 import tomllib
 from collections.abc import Mapping
 from typing import Any, NoReturn
 
 from reviewer.engine.findings import Severity
-from reviewer.engine.text import Text
-from reviewer.rules.conditions import Condition, RowError, read_conditions
+from reviewer.engine.text import Text, TextError
+from reviewer.rules.conditions import Condition, ConditionError, read_conditions
 
-_NOT_TOML = Text("This is not valid TOML: {cause}", "这不是有效的 TOML：{cause}")
+_NOT_TOML = Text("This is not valid TOML.", "这不是有效的 TOML。")
+_NOT_TOML_AT = Text(
+    "This is not valid TOML at line {line}, column {column}: `{text}`.",
+    "第 {line} 行第 {column} 列不是有效的 TOML：`{text}`。",
+)
+# By how tomllib's own message begins. That is in English only.
+_TOML_ADVICE = {
+    ("Cannot", "Duplicate"): Text("A key or a table is written twice.", "同一个键或表写了两次。"),
+    ("Invalid value",): Text(
+        'A value is missing, or text lacks its "straight quotes".', '缺少值，或文本没有用半角引号 " 括起来。'
+    ),
+    ("Illegal", "Found invalid", "Unterminated", 'Expected "'): Text(
+        "A quote is not closed, or there is a control character.", "引号没有闭合，或含有控制字符。"
+    ),
+    ("Unclosed",): Text("A comma or a closing bracket is missing.", "缺少逗号或右括号。"),
+    ("Unescaped", "Invalid hex"): Text("Write a backslash twice.", "反斜杠需要连写两个。"),
+    ("Expected", "Invalid statement", "Invalid initial"): Text(
+        "A line holds one `key = value`, or a header such as `[table]`.",
+        "每行只能写一个 `键 = 值`，或 `[表名]` 这样的表头。",
+    ),
+}
 _NOT_A_TABLE = Text("This must be a table.", "此处应为表。")
 _UNKNOWN_KEY = Text("`{key}` is not a known key. The keys are: {keys}.", "`{key}` 不是已知的键。可用的键有：{keys}。")
 _MISSING = Text("`{key}` is missing.", "缺少 `{key}`。")
@@ -22,17 +43,30 @@ _SEVERITY = Text('"error", "warning" or "info"', ' "error"、"warning" 或 "info
 _SHOWN = 80
 
 
-class RowFileError(RowError):
-    def __init__(self, message: Text) -> None:
-        super().__init__(message.en)
-        self.message = message
+class RowFileError(TextError):
+    """A TOML file is not well formed. The message names the file, the row and the key."""
 
 
 def parse_toml(text: str, origin: str) -> dict[str, Any]:
+    text = text.removeprefix("\ufeff")
     try:
-        return tomllib.loads(text.removeprefix("\ufeff"))
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        Fields({}, origin).fail(_NOT_TOML.format(cause=error))
+        raise file_error(origin, _syntax_problem(text, str(error))) from None
+
+
+def file_error(place: str, problem: Text) -> RowFileError:
+    return RowFileError(Text("{place}: {problem}", "{place}：{problem}").format(place=place, problem=problem))
+
+
+def _syntax_problem(text: str, cause: str) -> Text:
+    advice = next((advice for starts, advice in _TOML_ADVICE.items() if cause.startswith(starts)), None)
+    problem = _NOT_TOML
+    if at := re.search(r"\(at (?:line (\d+), column (\d+)|end of document)\)$", cause):
+        lines = (text if at[1] else text.rstrip()).split("\n")
+        line, column = (int(at[1]), at[2]) if at[1] else (len(lines), len(lines[-1]) + 1)
+        problem = _NOT_TOML_AT.format(line=line, column=column, text=lines[line - 1].strip()[:_SHOWN])
+    return problem.then(advice) if advice else problem
 
 
 class Fields:
@@ -45,7 +79,7 @@ class Fields:
         self.values: Mapping[str, Any] = values
 
     def fail(self, problem: Text) -> NoReturn:
-        raise RowFileError(Text("{place}: {problem}", "{place}：{problem}").format(place=self.place, problem=problem))
+        raise file_error(self.place, problem)
 
     def expected(self, key: str, what: Text, value: object = None) -> NoReturn:
         shown = repr(self.values[key] if value is None else value)[:_SHOWN]
@@ -103,8 +137,8 @@ class Fields:
     def conditions(self, key: str) -> tuple[Condition, ...]:
         try:
             return read_conditions(self.values.get(key))
-        except RowError as error:
-            self.fail(_BAD_CONDITION.format(key=key, cause=error))
+        except ConditionError as error:
+            self.fail(_BAD_CONDITION.format(key=key, cause=error.message))
 
     def reason(self, key: str = "reason") -> Text:
         """One language stands in for the other where that is left out."""

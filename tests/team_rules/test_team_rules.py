@@ -84,6 +84,9 @@ def test_a_teams_rule_can_be_ignored_and_fixed():
         (HEAD, "from 1 to 20 rows"),
         (HEAD + CHECK * 21, "from 1 to 20 rows"),
         (HEAD + CHECK.replace("is =", "matches ="), "[[check]] 1: In `when`"),
+        (HEAD + CHECK.replace("backups", ""), 'a table with an "argument"'),
+        (HEAD + CHECK.replace("is = 0", "set = 0"), "is true or false"),
+        (HEAD + CHECK.replace("is = 0", "is = {}"), "compares with text"),
         (HEAD + FLOW.replace("acme_record.values", "acme_record"), "[[flow]] 1: `into` must be TYPE.argument"),
         (HEAD + '[[ordering]]\nresource = "a_b.c"\n', "[[ordering]] 1: `waits_for` is missing"),
         (HEAD + ROWS["ordering"][0] + 'rule = "fixed-sleep"', "has no `rule`"),
@@ -97,6 +100,26 @@ def test_an_error_names_the_field(text, words):
     with pytest.raises(RowFileError) as error:
         parse_team_rule(text, "outage.toml")
     assert error.value.message.en.startswith("outage.toml") and words in error.value.message.en
+    assert not re.search(r"[a-z]+ [a-z]+ [a-z]+", re.sub("`.*?`", "", error.value.message.zh))
+
+
+@pytest.mark.parametrize(
+    ("line", "english", "chinese"),
+    [
+        ("message = “It broke.”", "straight quotes", "半角引号"),
+        ('message = "It broke.', "quote is not closed", "引号没有闭合"),
+        ("message = 'It broke.", "quote is not closed", "引号没有闭合"),
+        ('id = "again"', "written twice", "写了两次"),
+        (r'message = "C:\work"', "backslash", "反斜杠"),
+        ("message: It broke.", "key = value", "键 = 值"),
+        ('message = ["a" "b"]', "comma", "逗号"),
+    ],
+)
+def test_bad_toml_is_shown_with_its_line_and_the_likely_slip(line, english, chinese):
+    with pytest.raises(RowFileError) as error:
+        parse_team_rule(f'id = "team-outage"\r\n{line}\r\n')
+    assert all(words in error.value.message.en for words in ("line 2", line, english))
+    assert all(words in error.value.message.zh for words in ("第 2 行", line, chinese))
 
 
 @pytest.mark.parametrize("name", FORMATS)

@@ -19,7 +19,7 @@ from reviewer.rules.ordering import loading as ordering
 from reviewer.rules.ordering.reporting import check_rows
 from reviewer.rules.ownership import loading as ownership
 from reviewer.rules.ownership.reporting import faults
-from reviewer.rules.row_fields import Fields, parse_toml
+from reviewer.rules.row_fields import Fields, file_error, parse_toml
 from reviewer.rules.rule import Fault, Rule
 from reviewer.rules.team.arguments import read_check, read_flow
 
@@ -46,7 +46,7 @@ _NO_RULE_KEY = Text(
 def parse_team_rule(text: str, origin: str = "rule") -> Rule[Root]:
     """Raises RowFileError, whose message begins with `origin`."""
     if len(text) > MAX_CHARACTERS:
-        Fields({}, origin).fail(_TOO_LONG.format(limit=MAX_CHARACTERS))
+        raise file_error(origin, _TOO_LONG.format(limit=MAX_CHARACTERS))
     top = Fields(parse_toml(text, origin), origin)
     top.only(("id", "message", "article", "severity", "title", "kind", *ROW_KINDS), required=3)
     if not _ID.fullmatch(top.text("id")):
