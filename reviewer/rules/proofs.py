@@ -29,6 +29,7 @@ _ALSO = Text("in another loop of these blocks: {hop}", "这些块之间的另一
 _ORIGIN = Text("its {attribute} is known only after apply", "它的 {attribute} 要到 apply 之后才能确定")
 _DEFERRED = Text("this puts off reading {data} until apply", "这一处使 {data} 推迟到 apply 时才读取")
 _IMPURE = Text("{function}() has a new value in each run", "{function}() 每次运行都会得到新值")
+_CALLS = Text("calls the module that holds {block}", "此处调用了 {block} 所在的模块")
 _READS = Text("reads {name}", "读取 {name}")
 
 
@@ -73,6 +74,11 @@ def loop_places(loop: list[Edge], members: list[Node]) -> list[Place]:
     return places
 
 
+def call_places(*nodes: Node) -> list[Place]:
+    """The calls through which blocks come to be in the root, innermost first."""
+    return [call.place(_CALLS.format(block=node.name)) for node in nodes for call in node.module.calls()]
+
+
 def origin_of(value: Value) -> str:
     """What an unknown comes from, such as `aws_vpc.main.id` or `timestamp()`."""
     step = next((step for step in way_of(value) if _is_origin(step)), None)
@@ -83,9 +89,9 @@ def origin_of(value: Value) -> str:
 
 def way_places(value: Value) -> list[Place]:
     """From the origin of an unknown to where it is used."""
-    origins, hops = [], []
+    origins, hops, source = [], [], None
     for step in way_of(value):
-        if isinstance(step, Read) and _is_origin(step):
+        if isinstance(step, Read) and _is_origin(step) and step.instance is not source:
             source = step.instance
             if source.deferral and (edge := source.deferral.edge) and edge.use:
                 origins.append(edge.source.place(_DEFERRED.format(data=source.address), edge.use.reference))

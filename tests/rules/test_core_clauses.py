@@ -15,6 +15,8 @@ WORDS = {
     "KUBE": 'provider "kubernetes" { host = U };',
     "FIRST": "lifecycle { create_before_destroy = true }",
     "WAITING": 'T.up {}; module "m" { source = "./m"; depends_on = [T.up] } == @m',
+    "CERTIFICATE": 'aws_acm_certificate.c { validation_method = "DNS" };',
+    "OPTIONS": "aws_acm_certificate.c.domain_validation_options",
     "WRITTEN": 'local_file.f { filename = "${path.module}/out/a" };',
 }
 
@@ -71,14 +73,24 @@ CLAUSES = {
         warning SWITCH T.a { for_each = var.s }; T.b { for_each = toset([for a in T.a : a.id]) }
         quiet CALL; x = { a = U } } == @m variable "x" { type = map(string) }; T.a { for_each = var.x }
         quiet T.a { dynamic "d" { for_each = toset([U]); content {} } }
-        quiet aws_acm_certificate.c {}
-            T.a { for_each = { for o in aws_acm_certificate.c.domain_validation_options : o.domain_name => o } }
+        error CERTIFICATE T.a { for_each = { for o in OPTIONS : o.resource_record_name => o } }
+        error CERTIFICATE T.a { for_each = toset(OPTIONS[*].resource_record_value) }
+        quiet CERTIFICATE T.a { for_each = { for o in OPTIONS : o.domain_name => o } }
+        quiet CERTIFICATE T.a { for_each = { for o in OPTIONS : o.domain_name => o if o.domain_name != "a" } }
+        quiet CERTIFICATE T.a { for_each = { for i, o in tolist(OPTIONS) : i => o } }
+        quiet aws_acm_certificate.c {}; T.a { for_each = { for o in OPTIONS : o.resource_record_name => o } }
     """,
     "provider-config-unknown": """
         error KUBE kubernetes_manifest.a { depends_on = [random_id.u] }
         error KUBE CALL } == @m kubernetes_manifest.a {}
         error module "c" { source = "terraform-aws-modules/eks/aws" }; locals { host = module.c.cluster_endpoint }
             provider "kubernetes" { host = local.host }; kubernetes_manifest.a {}
+        error digitalocean_kubernetes_cluster.c {}; kubernetes_manifest.a {}
+            provider "kubernetes" { host = digitalocean_kubernetes_cluster.c.kube_config[0].host }
+        quiet digitalocean_kubernetes_cluster.c { name = "c" }; kubernetes_manifest.a {}
+            provider "kubernetes" { host = "https://${digitalocean_kubernetes_cluster.c.name}.example.com" }
+        quiet data.digitalocean_kubernetes_cluster.c { name = "c" }; kubernetes_manifest.a {}
+            provider "kubernetes" { host = data.digitalocean_kubernetes_cluster.c.endpoint }
         warning KUBE data.kubernetes_service.a {}
         warning provider "helm" { kubernetes { host = U } }; data.helm_thing.a {}
         quiet KUBE kubernetes_namespace.a {}; data.kubernetes_service.a { depends_on = [random_id.u] }

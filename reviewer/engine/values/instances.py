@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from reviewer.engine import schema
 from reviewer.engine.findings import Place
 from reviewer.engine.graph.nodes import Node
 from reviewer.engine.graph.uses import Path, iterator_name
@@ -20,18 +19,14 @@ from reviewer.engine.values.conditions import ALWAYS, Conditions, exclusive, imp
 from reviewer.engine.values.deferral import Deferral, deferral_of
 from reviewer.engine.values.elements import collect, entries, index
 from reviewer.engine.values.expressions import Scope, evaluate
-from reviewer.engine.values.logic import shape_of, typed_like
 from reviewer.engine.values.model import (
     NULL,
     Entry,
     Invalid,
     Lazy,
-    Map,
     Partial,
     Seq,
-    Symbol,
     Trail,
-    Unknown,
     Value,
     each_option,
     mapping,
@@ -42,6 +37,7 @@ from reviewer.engine.values.model import (
 )
 from reviewer.engine.values.provenance import Read, Site
 from reviewer.engine.values.repetition import Slot
+from reviewer.engine.values.unset import unset_attribute
 
 if TYPE_CHECKING:
     from reviewer.engine.values.reading import Frame
@@ -150,28 +146,7 @@ class Body(Lazy):
     def attribute(self, name: str) -> Value:
         """What another block reads: the setting, or where there is none, what the provider fills in."""
         setting = NULL if name in META_ARGUMENTS and not self.path else self.setting(name)
-        return each_option(setting, lambda option: self._unset(name) if option.is_null else option)
-
-    def _unset(self, name: str) -> Value:
-        instance = self.instance
-        node = instance.node
-        key = hash((self.key if self.path else instance.identity, name))
-        deferral = instance.deferral
-        pending = bool(deferral and deferral.certain) if node.kind is Kind.DATA else instance.is_new
-        computed = pending and schema.computed(node.type, (*self.path, name), data=node.kind is Kind.DATA)
-        if not computed:
-            return Value(Symbol(key, "attribute"))
-        result = Unknown(key, "attribute", (), computed.shape, computed.not_null, cause=deferral and deferral.argument)
-        if (node.type, name) == ("terraform_data", "output"):
-            # It has the type of the input, and the type of a tuple or an object gives its length.
-            given = self.setting("input")
-            if given.is_null:
-                return NULL
-            result.shape = "object" if isinstance(given.data, (Map, Lazy)) else shape_of(given) or "dynamic"
-            if isinstance(given.data, Map) and given.data.kind == "map":
-                result.shape = "collection"
-            typed_like(result, [given])
-        return Value(result)
+        return each_option(setting, lambda option: unset_attribute(self, name) if option.is_null else option)
 
     def step(self, name: str, site: object) -> Trail:
         assert isinstance(site, Site)

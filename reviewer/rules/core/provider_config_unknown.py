@@ -6,10 +6,11 @@ from typing import NamedTuple
 from reviewer.engine.findings import Place, Severity
 from reviewer.engine.modules.names import Kind
 from reviewer.engine.root import Root
+from reviewer.engine.schema import has_provider
 from reviewer.engine.text import Text
 from reviewer.engine.values.instances import Argument, Instance
 from reviewer.engine.values.model import Choice
-from reviewer.engine.values.provenance import RemoteOutput, Step, history, way_of
+from reviewer.engine.values.provenance import Read, RemoteOutput, Step, history, way_of
 from reviewer.rules import overlaps
 from reviewer.rules.core.repetitions import deferring_calls
 from reviewer.rules.pictures import step_links
@@ -29,6 +30,8 @@ _CLUSTER_MODULES = {
     "terraform-google-modules/kubernetes-engine/google": ("endpoint", "endpoint_dns"),
     "azure/aks/azurerm": ("host", "admin_host"),
 }
+_CLUSTER_TYPES = ("_kubernetes_cluster", "_k8s_cluster", "_lke_cluster", "kind_cluster")
+_CLUSTER_ADDRESSES = ("endpoint", "api_endpoint", "api_endpoints", "apiserver_url", "kube_config", "kubeconfig")
 # Data sources that only work on their arguments or on local files.
 _LOCAL_DATA = ("_document", "_documents", "_filename_list", "helm_template", "_policy")
 
@@ -58,7 +61,16 @@ def _late_source(address: Argument) -> Source | None:
             source = step.module.source.lower().removeprefix("registry.terraform.io/").partition("//")[0]
             if step.name in _CLUSTER_MODULES.get(source, ()):
                 return Source(f"{step.module.address}.{step.name}", [step_place(step)], [step])
+        elif isinstance(step, Read) and _is_address_of_new_cluster(step):
+            return Source(f"{step.instance.address}.{step.attribute}", [step_place(step)], [step])
     return None
+
+
+def _is_address_of_new_cluster(read: Read) -> bool:
+    """No provider can know that before the cluster exists, so it needs no table."""
+    cluster = read.instance
+    is_cluster = cluster.is_new and cluster.type.endswith(_CLUSTER_TYPES) and not has_provider(cluster.type)
+    return is_cluster and read.path[0] in _CLUSTER_ADDRESSES and cluster.get(read.attribute).is_null
 
 
 def _users_at_plan(root: Root, provider: Instance) -> list[Instance]:
