@@ -18,6 +18,7 @@ from reviewer.intake.disk import DiskReader
 from reviewer.intake.errors import NO_SOURCES, about
 
 STANDARD_INPUT = "-"
+_TAR_HEADER = 512
 
 
 class Input(NamedTuple):
@@ -43,7 +44,16 @@ def read_input(locations: list[str], var_files: list[str], *, complete: bool) ->
 
 
 def _is_archive(location: str) -> bool:
-    return location.lower().endswith(paths.ARCHIVE_SUFFIXES) and os.path.isfile(location)  # noqa: PTH113
+    """By its content too, as in an upload, so that a format which isn't read is refused by name."""
+    if paths.is_source(Path(location).name) or not os.path.isfile(location):  # noqa: PTH113 (never raises)
+        return False
+    from reviewer.intake.archives import is_archive
+
+    try:
+        with Path(location).open("rb") as stream:
+            return is_archive(location, stream.read(_TAR_HEADER))
+    except OSError as error:
+        raise cannot_read(location, error) from None
 
 
 def _read_paths(reader: DiskReader, locations: list[str]) -> None:

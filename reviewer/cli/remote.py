@@ -35,6 +35,12 @@ def review_on_server(url: str, upload: Upload, language: str, project_name: str 
     project = load_project(upload, lambda: None)  # Reads the local modules, which the server cannot ask for.
     configured = (path for root in project.roots() for path in upload.configurations.var_files(root.path))
     upload.files |= {path: project.documents[path].file for path in configured if path in project.documents}
+    # The server gets linked files as copies, and could not tell a folder of shared parts from a module.
+    upload.partial_folders |= {
+        folder
+        for folder in map(posixpath.dirname, upload.links.values())
+        if folder in project.folders and not project.folders[folder].complete
+    }
     names = _Names(upload)
     query = f"?wait={_POLL_SECONDS}&lang={language}"
     deadline = time.monotonic() + PATIENCE_SECONDS

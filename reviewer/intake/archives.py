@@ -19,6 +19,7 @@ from reviewer import limits
 from reviewer.engine.text import Text
 from reviewer.intake.budget import past_limit
 from reviewer.intake.errors import IntakeError
+from reviewer.intake.paths import ARCHIVE_SUFFIXES
 
 _ZIP, _GZIP = (b"PK\x03\x04", b"PK\x05\x06"), b"\x1f\x8b"
 _OTHER_FORMATS = {
@@ -30,6 +31,7 @@ _OTHER_FORMATS = {
 }
 _ENCRYPTED, _UTF8_NAMES = 0x1, 0x800
 _LONGEST_TAR_HEADER = 64 * 1024
+_LONGEST_LINK = 1000
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, struct.error, OSError, EOFError, ValueError)
 _DAMAGE_IN_HEADERS = (NotImplementedError, OverflowError, RecursionError, IndexError)
 
@@ -39,10 +41,15 @@ class Member(NamedTuple):
     size: int
     read: Callable[[], bytes] | None
     """Gives no more than `size` bytes, and works until the next member is taken. None for a link or a device."""
+    link: str = ""
+    """What a link points at, from the link's own folder."""
+    is_hard_link: bool = False
+    """It points from the top of the archive, at a file that it is a copy of."""
 
 
-def is_archive(data: bytes) -> bool:
-    return data.startswith((*_ZIP, _GZIP, *_OTHER_FORMATS)) or data[257:262] == b"ustar"
+def is_archive(name: str, data: bytes) -> bool:
+    named = name.lower().endswith(ARCHIVE_SUFFIXES)
+    return named or data.startswith((*_ZIP, _GZIP, *_OTHER_FORMATS)) or data[257:262] == b"ustar"
 
 
 def members(name: str, data: bytes) -> Iterator[Member]:
@@ -86,7 +93,8 @@ def _zip_members(name: str, data: bytes) -> Iterator[Member]:
                 # zipfile assumes code page 437, but macOS writes UTF-8 here and Chinese Windows writes GBK.
                 path = path.encode("cp437").decode("utf-8", "surrogateescape")
             if stat.S_ISLNK(info.external_attr >> 16):
-                yield Member(path, 0, None)
+                target = _read_zip_member(name, archive, info) if info.file_size <= _LONGEST_LINK else b""
+                yield Member(path, 0, None, target.decode("utf-8", "surrogateescape"))
             elif not info.filename.endswith("/") and not (info.filename.endswith("\\") and not info.file_size):
                 yield Member(path, info.file_size, partial(_read_zip_member, name, archive, info))
 
@@ -116,7 +124,7 @@ def _tar_members(name: str, data: bytes) -> Iterator[Member]:
             if info.isreg() and not info.issparse():
                 yield Member(info.name, info.size, partial(stream.content, info))
             elif not info.isdir():
-                yield Member(info.name, 0, None)
+                yield Member(info.name, 0, None, info.linkname[: _LONGEST_LINK + 1], info.islnk())
     stream.finish()
 
 

@@ -25,6 +25,7 @@ class Bundle:
     context_only: set[str] = field(default_factory=set)
     var_files: list[str] = field(default_factory=list)
     """Paths among `files`."""
+    links: dict[str, str] = field(default_factory=dict)
     unsorted: bool = False
     """The one file is a paste in which the code has yet to be found."""
     has_code: bool = True
@@ -37,6 +38,7 @@ class Bundle:
             other_paths=set(self.other_paths),
             unchecked=list(self.unchecked),
             context_only=set(self.context_only),
+            links=dict(self.links),
         )
         for path in sorted(self.files):
             add = add_configuration if paths.is_configuration(path) else add_source

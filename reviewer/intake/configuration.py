@@ -10,6 +10,7 @@ from reviewer.engine.source import SourceFile
 from reviewer.engine.text import Text
 from reviewer.intake.decoding import DecodingError, decode
 from reviewer.intake.errors import IntakeError, about
+from reviewer.intake.paths import VARIABLE_SUFFIXES
 from reviewer.rules import TEAM_PREFIX, all_rules
 from reviewer.rules.row_fields import Fields, RowFileError, parse_toml
 
@@ -83,7 +84,7 @@ def _pattern(fields: Fields, key: str, written: str) -> str:
 
 def _var_files(fields: Fields, roots: str) -> tuple[str, ...]:
     names = tuple(_relative(fields, roots, name) for name in fields.texts(roots))
-    if not all(name.endswith((".tfvars", ".tfvars.json")) for name in names):
+    if not all(name.endswith(VARIABLE_SUFFIXES) for name in names):
         fields.expected(roots, _VAR_FILE)
     return names
 

@@ -14,7 +14,7 @@ from reviewer.engine.modules.sources import is_downloaded
 from reviewer.engine.source import SourceFile
 from reviewer.engine.text import Text
 from reviewer.engine.upload import Upload
-from reviewer.intake import paths, terragrunt
+from reviewer.intake import links, paths, terragrunt
 from reviewer.intake.budget import Budget, check_nesting
 from reviewer.intake.bundle import add_configuration, add_source, add_unreadable
 from reviewer.intake.decoding import DecodingError, decode
@@ -180,10 +180,22 @@ class DiskReader:
         try:
             data = self._read_bytes(path, location)
         except OSError as error:
-            add_unreadable(self.upload, path, _UNREADABLE.format(cause=error.strerror))
+            if isinstance(error, FileNotFoundError) and Path(location).is_symlink():
+                self._note_dangling_link(path, location)
+            else:
+                add_unreadable(self.upload, path, _UNREADABLE.format(cause=error.strerror))
         else:
             check_nesting(path, data)
             add_source(self.upload, path, data)
+
+    def _note_dangling_link(self, path: str, location: str) -> None:
+        reason = links.LEADS_NOWHERE.format(target=paths.readable(str(Path(location).readlink())))
+        if not path.endswith(paths.VARIABLE_SUFFIXES):
+            add_unreadable(self.upload, path, reason)
+            return
+        # Teams commit links to variable files that each user writes, and that Git ignores.
+        self.upload.unchecked.append(Unchecked(path, None, reason))
+        self.upload.partial_folders.add(posixpath.dirname(path))
 
     def _read_terragrunt(self, path: str, location: str) -> None:
         try:

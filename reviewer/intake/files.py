@@ -8,7 +8,7 @@ from functools import partial
 
 from reviewer.engine.findings import Unchecked
 from reviewer.engine.text import Text
-from reviewer.intake import archives, paths, terragrunt
+from reviewer.intake import archives, links, paths, terragrunt
 from reviewer.intake.archives import Member
 from reviewer.intake.budget import Budget
 from reviewer.intake.bundle import Bundle
@@ -22,7 +22,6 @@ _ESCAPES = Text(
     "This path points outside the upload or is too long, so the file was left out.",
     "该路径指向上传内容之外或过长，文件已被忽略。",
 )
-_LINK = Text("This is a link or a special file, so it was left out.", "这是链接或特殊文件，已被忽略。")
 _STATE = Text("State files hold secrets, so they are never read or stored.", "状态文件含有机密，因此不会被读取或保存。")
 
 
@@ -44,6 +43,7 @@ def read_files(files: Iterable[tuple[str, bytes]], complete: bool) -> Bundle:
             collector.bundle.other_paths.add(label)
         elif (path := collector.add(Member(name, len(data), partial(bytes, data)))) is not None:
             loose_folders.add(posixpath.dirname(path))
+    collector.follow_links()
     bundle = collector.bundle
     if all(map(paths.is_configuration, bundle.files)):
         raise IntakeError(_why_empty(bundle))
@@ -68,9 +68,7 @@ def _lone_text(name: str, data: bytes) -> str | None:
 
 def _should_unpack(name: str, data: bytes) -> bool:
     """An archive inside a folder is one of that configuration's assets, such as a function's code."""
-    if "/" in name.removeprefix("./") or paths.is_source(name):
-        return False
-    return name.lower().endswith(paths.ARCHIVE_SUFFIXES) or archives.is_archive(data)
+    return "/" not in name.removeprefix("./") and not paths.is_source(name) and archives.is_archive(name, data)
 
 
 def _why_empty(bundle: Bundle) -> Text:
@@ -85,6 +83,8 @@ class _Collector:
         self.bundle = Bundle()
         self._budget = Budget()
         self._terragrunt_noted = False
+        self._link_targets: dict[str, str | None] = {}
+        self._hard_links: set[str] = set()
 
     def add(self, member: Member, prefix: str = "") -> str | None:
         """Returns the path of a source that was kept."""
@@ -93,14 +93,14 @@ class _Collector:
         if path is None:
             bundle.unchecked.append(Unchecked(paths.readable(member.name)[:200], None, _ESCAPES))
             return None
-        path = prefix + path
+        inside, path = path, prefix + path
         if paths.is_skipped(path):
             return None
         if member.read is None:
-            bundle.unchecked.append(Unchecked(path, None, _LINK))
-            bundle.other_paths.add(path)
-            if paths.is_source(path):
-                bundle.partial_folders.add(posixpath.dirname(path))
+            target = links.target_of("" if member.is_hard_link else inside, member.link) if member.link else None
+            self._link_targets[path] = target and prefix + target
+            if member.is_hard_link:
+                self._hard_links.add(path)
         elif paths.is_source(path):
             self._budget.spend(path, member.size)
             self._keep(path, member.read())
@@ -116,6 +116,23 @@ class _Collector:
             elif posixpath.basename(path) in paths.TERRAGRUNT:
                 self._add_terragrunt(path, member.read() if member.size <= terragrunt.LARGEST_FILE else b"")
         return None
+
+    def follow_links(self) -> None:
+        """Once every member is in. A linked source counts towards the limits under each of its names."""
+        bundle = self.bundle
+        for path in self._link_targets:
+            real = links.real_path(path, self._link_targets)
+            if paths.is_source(path) and real in bundle.files:
+                self._budget.spend(path, len(bundle.files[real]))
+                self._keep(path, bundle.files[real])
+                if path not in self._hard_links:
+                    bundle.links[path] = real
+                continue
+            if paths.is_source(path):
+                bundle.partial_folders.add(posixpath.dirname(path))
+            if paths.is_source(path) or real not in bundle.other_paths:
+                bundle.unchecked.append(Unchecked(path, None, links.LEFT_OUT))
+            bundle.other_paths.add(path)
 
     def _keep(self, path: str, data: bytes) -> None:
         if paths.is_source(path):

@@ -13,7 +13,8 @@ SKIPPED_FOLDERS = frozenset({".terraform", ".git", ".terragrunt-cache", "__MACOS
 ARCHIVE_SUFFIXES = (".zip", ".tar.gz", ".tgz", ".tar")
 TERRAGRUNT = ("terragrunt.hcl", "terragrunt.hcl.json")
 
-_TERRAFORM_SUFFIXES = (".tf", ".tf.json", ".tofu", ".tofu.json", ".tfvars", ".tfvars.json")
+VARIABLE_SUFFIXES = (".tfvars", ".tfvars.json")
+_TERRAFORM_SUFFIXES = (".tf", ".tf.json", ".tofu", ".tofu.json", *VARIABLE_SUFFIXES)
 SOURCE_SUFFIXES = (*_TERRAFORM_SUFFIXES, ".go", ".hcl", ".hcl.json", configuration.FILE_NAME)
 """The endings of every file in a folder whose content may be read. Of any other, the name is enough."""
 _LOCK_FILE = ".terraform.lock.hcl"

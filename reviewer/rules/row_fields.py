@@ -11,10 +11,16 @@ from reviewer.engine.findings import Severity
 from reviewer.engine.text import Text, TextError
 from reviewer.rules.conditions import Condition, ConditionError, read_conditions
 
+PATH = r"\w[\w-]*(?:\.[\w-]+)*"
+"""The pattern of an argument's name, or of a dotted path through nested blocks."""
+
 _NOT_TOML = Text("This is not valid TOML.", "这不是有效的 TOML。")
 _NOT_TOML_AT = Text(
     "This is not valid TOML at line {line}, column {column}: `{text}`.",
     "第 {line} 行第 {column} 列不是有效的 TOML：`{text}`。",
+)
+_NOT_ASCII = Text(
+    'The character {character} may stand only between "straight quotes".', '字符 {character} 只能写在半角引号 " 之内。'
 )
 # By how tomllib's own message begins. That is in English only.
 _TOML_ADVICE = {
@@ -64,8 +70,10 @@ def _syntax_problem(text: str, cause: str) -> Text:
     problem = _NOT_TOML
     if at := re.search(r"\(at (?:line (\d+), column (\d+)|end of document)\)$", cause):
         lines = (text if at[1] else text.rstrip()).split("\n")
-        line, column = (int(at[1]), at[2]) if at[1] else (len(lines), len(lines[-1]) + 1)
+        line, column = (int(at[1]), int(at[2])) if at[1] else (len(lines), len(lines[-1]) + 1)
         problem = _NOT_TOML_AT.format(line=line, column=column, text=lines[line - 1].strip()[:_SHOWN])
+        if not (character := lines[line - 1][column - 1 : column]).isascii():
+            advice = _NOT_ASCII.format(character=repr(character))
     return problem.then(advice) if advice else problem
 
 

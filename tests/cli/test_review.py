@@ -57,6 +57,20 @@ def test_unreadable_files_are_findings_and_the_rest_is_reviewed(write, found):
     assert found(".") == [("dependency-cycle", "a/main.tf"), *unreadable]
 
 
+def test_a_link_to_a_variable_file_that_is_not_committed_is_only_listed(write, run):
+    write({"prod/main.tf": "locals {}\n"})
+    Path("prod/common.auto.tfvars").symlink_to("../common.auto.tfvars")
+    status, output, _ = run("review", ".")
+    assert status == 0
+    assert "prod/common.auto.tfvars: This is a link to ../common.auto.tfvars, which does not exist." in output
+
+
+def test_an_archive_is_known_by_its_content(write, found, run):
+    write({"download": zip_of({"x/main.tf": LOOP}), "a.tar.xz": b"\xfd7zXZ\0"})
+    assert found("download") == [("dependency-cycle", "x/main.tf")]
+    assert "is in the xz format" in run("review", "a.tar.xz")[2]
+
+
 def test_standard_input_and_archives(write, found):
     write({"a.zip": zip_of({"x/main.tf": LOOP})})
     assert found("a.zip") == [("dependency-cycle", "x/main.tf")]

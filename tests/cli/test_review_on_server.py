@@ -23,6 +23,7 @@ TREE = {
     "wrapped/main.tf": LOOP,
     "switch/main.tf": 'variable "on" {\n  default = false\n}\nresource "terraform_data" "a" {}\n'
     'resource "terraform_data" "b" {\n  count = var.on ? length(terraform_data.a.id) : 0\n}\n',
+    "parts/outputs.tf": 'output "on" {\n  value = var.on\n}\n',
     "on.values": "on = true\n",
 }
 TEAM_RULE = """
@@ -41,6 +42,8 @@ def tree(tmp_path, monkeypatch):
     for name, text in TREE.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
+    (tmp_path / "switch/outputs.tf").symlink_to("../parts/outputs.tf")
+    (tmp_path / "wrapped/own.auto.tfvars").symlink_to("../own.auto.tfvars")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("no_proxy", "*")
     monkeypatch.setenv("FIRSTAPPLY_TOKEN", "fa_unknown")

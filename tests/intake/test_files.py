@@ -1,6 +1,5 @@
 import gzip
 import random
-import stat
 import tarfile
 import zipfile
 
@@ -39,16 +38,6 @@ def test_paths_that_escape_are_listed_and_left_out(pack):
     escaping = ["../a.tf", "/etc/a.tf", "b/../../a.tf", "C:\\a.tf", "..\\a.tf"]
     bundle = unpacked(pack(dict.fromkeys([*escaping, "b\\main.tf"], CODE)))
     assert (list(bundle.files), [note.file for note in bundle.unchecked]) == (["b/main.tf"], escaping)
-
-
-def test_links_are_left_out_and_make_their_folder_partial():
-    zip_link, soft, hard = zipfile.ZipInfo("a/link.tf"), tarfile.TarInfo("a/link.tf"), tarfile.TarInfo("a/link.tf")
-    zip_link.external_attr = (stat.S_IFLNK | 0o777) << 16
-    soft.type, soft.linkname, hard.type, hard.linkname = tarfile.SYMTYPE, "../../x", tarfile.LNKTYPE, "a/main.tf"
-    main = {"a/main.tf": CODE}
-    for data in (zip_of(main | {zip_link: b"../../x"}), tar_of(main | {soft: b""}), tar_of(main | {hard: b""})):
-        bundle = unpacked(data)
-        assert (bundle.files, bundle.partial_folders, bundle.unchecked[0].file) == (main, {"a"}, "a/link.tf")
 
 
 @pytest.mark.parametrize("encoding", ["gbk", "utf-8"])

@@ -107,6 +107,8 @@ def test_an_error_names_the_field(text, words):
     ("line", "english", "chinese"),
     [
         ("message = “It broke.”", "straight quotes", "半角引号"),
+        ('message =\xa0"It broke."', r"character '\xa0'", r"字符 '\xa0'"),
+        ("message = broken", "value is missing", "缺少值"),
         ('message = "It broke.', "quote is not closed", "引号没有闭合"),
         ("message = 'It broke.", "quote is not closed", "引号没有闭合"),
         ('id = "again"', "written twice", "写了两次"),
