@@ -23,6 +23,15 @@ class NotAuthenticError(Exception):
 
 
 @dataclass(frozen=True, slots=True)
+class Request:
+    """What the platform sent, before any of it is trusted."""
+
+    headers: Mapping[str, str]
+    body: bytes
+    query: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
 class Message:
     """What a person sent to the bot."""
 
@@ -43,6 +52,7 @@ class Message:
 class Platform(ABC):
     required: ClassVar[tuple[str, ...]]
     """The settings without which the route is a 404."""
+    methods: ClassVar[tuple[str, ...]] = ("POST",)
     patience: ClassVar[float] = 1.5
     """Seconds from its arrival for which a direct message may wait for its review."""
 
@@ -60,8 +70,8 @@ class Platform(ABC):
         return self.setting(name).replace(",", " ").split()
 
     @abstractmethod
-    def receive(self, headers: Mapping[str, str], body: bytes) -> Message | Json:
-        """Checks the request, and raises NotAuthenticError. What is no message gets the HTTP reply that is returned."""
+    def receive(self, request: Request) -> Message | Json | str:
+        """Checks the request, and raises NotAuthenticError. For what is no message, returns the HTTP reply's body."""
 
     @abstractmethod
     def compose(self, answer: Answer) -> Json:

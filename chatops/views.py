@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 
 from chatops import platforms, receiving
-from chatops.platform import Message, NotAuthenticError
+from chatops.platform import Message, NotAuthenticError, Request
 
 logger = logging.getLogger(__name__)
 
@@ -23,22 +23,21 @@ def receive(request: HttpRequest, name: str) -> HttpResponse:
     platform = platforms.configured(name)
     if platform is None:
         return _refusal(404, "No such chat platform is set up.")
-    if request.method != "POST":
-        return _refusal(405, "Only POST is allowed.", Allow="POST")
+    if request.method not in platform.methods:
+        return _refusal(405, f"Use {' or '.join(platform.methods)}.", Allow=", ".join(platform.methods))
     body = request.read(LARGEST_BODY + 1)
     if len(body) > LARGEST_BODY:
         return _refusal(413, "A chat request may be at most 1 MB.")
+    query = {field: request.GET.get(field, "") for field in request.GET}
     try:
-        received = platform.receive(request.headers, body)
+        received = platform.receive(Request(request.headers, body, query))
         reply = receiving.respond(platform, received, arrived) if isinstance(received, Message) else received
     except NotAuthenticError as error:
         logger.warning("A request to the %s route was refused: %s", name, error)
         return _refusal(403, "The request's signature or token is missing, wrong or stale.")
-    return (
-        JsonResponse(reply, json_dumps_params={"ensure_ascii": False})
-        if reply
-        else HttpResponse(content_type="text/plain")
-    )
+    if reply and isinstance(reply, dict):
+        return JsonResponse(reply, json_dumps_params={"ensure_ascii": False})
+    return HttpResponse(reply or "", content_type="text/plain")
 
 
 def _refusal(status: int, detail: str, **headers: str) -> HttpResponse:

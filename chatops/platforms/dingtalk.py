@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import base64
 import hmac
-from collections.abc import Mapping
 
 from chatops import markup, outbound
 from chatops.answers import Answer
@@ -14,6 +13,7 @@ from chatops.platform import (
     Message,
     NotAuthenticError,
     Platform,
+    Request,
     Target,
     require_match,
     require_recent,
@@ -26,12 +26,12 @@ WINDOW_SECONDS = 3600
 class DingTalk(Platform):
     required = ("APP_SECRET",)
 
-    def receive(self, headers: Mapping[str, str], body: bytes) -> Message | Json:
-        timestamp, secret = headers.get("timestamp", ""), self.setting("APP_SECRET")
+    def receive(self, request: Request) -> Message | Json:
+        timestamp, secret = request.headers.get("timestamp", ""), self.setting("APP_SECRET")
         require_recent(whole_number(timestamp) / 1000, WINDOW_SECONDS)
         signature = base64.b64encode(hmac.digest(secret.encode(), f"{timestamp}\n{secret}".encode(), "sha256")).decode()
-        require_match(headers.get("sign", ""), signature)
-        payload = Payload.from_json(body)
+        require_match(request.headers.get("sign", ""), signature)
+        payload = Payload.from_json(request.body)
         if not (url := payload["sessionWebhook"].text):
             return {}
         if not outbound.is_allowed(url, self._hooks()):

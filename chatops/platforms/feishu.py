@@ -6,7 +6,7 @@ import base64
 import hashlib
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from cryptography.hazmat.primitives.padding import PKCS7
@@ -14,7 +14,7 @@ from cryptography.hazmat.primitives.padding import PKCS7
 from chatops import markup, outbound
 from chatops.answers import Answer, Paragraph, Span
 from chatops.payloads import Payload
-from chatops.platform import Json, Message, Platform, Target, require_match, require_recent, whole_number
+from chatops.platform import Json, Message, Platform, Request, Target, require_match, require_recent, whole_number
 
 WINDOW_SECONDS = 8 * 3600
 """The last retry comes after about seven hours, and may bear the first one's time."""
@@ -26,30 +26,32 @@ _LINK = re.compile(r"\[([^\s\[\]]+)\]\((?:https?://|mailto:)?\1/?\)")
 class Feishu(Platform):
     required = ("ENCRYPT_KEY", "VERIFICATION_TOKEN")
 
-    def receive(self, headers: Mapping[str, str], body: bytes) -> Message | Json:
-        key, token = self.setting("ENCRYPT_KEY"), self.setting("VERIFICATION_TOKEN")
-        if "X-Lark-Signature" in headers:
-            timestamp, nonce = headers.get("X-Lark-Request-Timestamp", ""), headers.get("X-Lark-Request-Nonce", "")
-            require_match(
-                headers["X-Lark-Signature"], hashlib.sha256(f"{timestamp}{nonce}{key}".encode() + body).hexdigest()
-            )
-            require_recent(whole_number(timestamp), WINDOW_SECONDS)
-        payload = Payload.from_json(decrypt(Payload.from_json(body)["encrypt"].text, key))
-        is_challenge = payload["type"].text == "url_verification"
-        # Only the challenge may come unsigned. Whatever else is wrong fails as a wrong token does.
-        given = payload["token"] if is_challenge else payload["header"]["token"]
-        require_match(given.text if is_challenge or "X-Lark-Signature" in headers else "", token)
-        if is_challenge:
+    def receive(self, request: Request) -> Message | Json:
+        payload = self._authentic(request)
+        if payload["type"].text == "url_verification":
             return {"challenge": payload["challenge"].text}
         message = payload["event"]["message"]
+        message_id = message["message_id"].text
         from_app = payload["event"]["sender"]["sender_type"].text in ("app", "bot")
-        if (
-            payload["header"]["event_type"].text != "im.message.receive_v1"
-            or from_app
-            or not message["message_id"].text
-        ):
+        if payload["header"]["event_type"].text != "im.message.receive_v1" or from_app or not message_id:
             return {}
-        return Message(message["message_id"].text, as_typed(message), target={"message": message["message_id"].text})
+        return Message(message_id, as_typed(message), target={"message": message_id})
+
+    def _authentic(self, request: Request) -> Payload:
+        headers, key = request.headers, self.setting("ENCRYPT_KEY")
+        if signed := "X-Lark-Signature" in headers:
+            timestamp, nonce = headers.get("X-Lark-Request-Timestamp", ""), headers.get("X-Lark-Request-Nonce", "")
+            signature = hashlib.sha256(f"{timestamp}{nonce}{key}".encode() + request.body).hexdigest()
+            require_match(headers["X-Lark-Signature"], signature)
+            require_recent(whole_number(timestamp), WINDOW_SECONDS)
+        payload = Payload.from_json(decrypt(Payload.from_json(request.body)["encrypt"].text, key))
+        # Only the challenge may come unsigned. Whatever else is wrong fails as a wrong token does.
+        if payload["type"].text == "url_verification":
+            token = payload["token"].text
+        else:
+            token = payload["header"]["token"].text if signed else ""
+        require_match(token, self.setting("VERIFICATION_TOKEN"))
+        return payload
 
     def compose(self, answer: Answer) -> Json:
         return {"msg_type": "post", "content": answer.written(_rich_text)}

@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 import uuid
-from collections.abc import Mapping
 
 from chatops import markup, outbound
 from chatops.answers import Answer
 from chatops.payloads import Payload
-from chatops.platform import Json, Message, Platform, Target, require_match
+from chatops.platform import Json, Message, Platform, Request, Target, require_match
 
 
 class Mattermost(Platform):
     required = ("TOKEN",)
     patience = 8
 
-    def receive(self, headers: Mapping[str, str], body: bytes) -> Message | Json:
-        form = Payload.from_form(body)
+    def receive(self, request: Request) -> Message | Json:
+        form = Payload.from_form(request.body)
         # The Authorization header has the token too, but outgoing OAuth overwrites it.
         require_match(form["token"].text, *self.secrets("TOKEN"))
         url = form["response_url"].text

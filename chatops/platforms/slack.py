@@ -5,12 +5,12 @@ from __future__ import annotations
 import hmac
 import logging
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from chatops import markup, outbound
 from chatops.answers import Answer, Paragraph, Span
 from chatops.payloads import Payload
-from chatops.platform import Json, Message, Platform, Target, require_match, require_recent, whole_number
+from chatops.platform import Json, Message, Platform, Request, Target, require_match, require_recent, whole_number
 from reviewer.reports.markdown import as_text, clipped
 
 logger = logging.getLogger(__name__)
@@ -33,14 +33,16 @@ _LINK = re.compile(r"<([a-z][a-z0-9+.-]*:[^\s<>|]+)(?:\|([^<>]*))?>", re.IGNOREC
 class Slack(Platform):
     required = ("SIGNING_SECRET",)
 
-    def receive(self, headers: Mapping[str, str], body: bytes) -> Message | Json:
-        timestamp = headers.get("X-Slack-Request-Timestamp", "")
+    def receive(self, request: Request) -> Message | Json:
+        timestamp = request.headers.get("X-Slack-Request-Timestamp", "")
         require_recent(whole_number(timestamp), WINDOW_SECONDS)
-        digest = hmac.digest(self.setting("SIGNING_SECRET").encode(), f"v0:{timestamp}:".encode() + body, "sha256")
-        require_match(headers.get("X-Slack-Signature", ""), f"v0={digest.hex()}")
-        if body.lstrip().startswith(b"{"):
-            return self._event(Payload.from_json(body))
-        return self._command(Payload.from_form(body), timestamp)
+        digest = hmac.digest(
+            self.setting("SIGNING_SECRET").encode(), f"v0:{timestamp}:".encode() + request.body, "sha256"
+        )
+        require_match(request.headers.get("X-Slack-Signature", ""), f"v0={digest.hex()}")
+        if request.body.lstrip().startswith(b"{"):
+            return self._event(Payload.from_json(request.body))
+        return self._command(Payload.from_form(request.body), timestamp)
 
     def _command(self, form: Payload, timestamp: str) -> Message | Json:
         if form["ssl_check"] or not (form["command"] or form["text"]):

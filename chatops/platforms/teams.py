@@ -5,14 +5,13 @@ from __future__ import annotations
 import base64
 import hashlib
 import hmac
-from collections.abc import Mapping
 from datetime import UTC, datetime
 from html.parser import HTMLParser
 
 from chatops import markup
 from chatops.answers import Answer
 from chatops.payloads import Payload
-from chatops.platform import Json, Message, NotAuthenticError, Platform, require_match, require_recent
+from chatops.platform import Json, Message, NotAuthenticError, Platform, Request, require_match, require_recent
 from kbsite.language import parse_language
 
 WINDOW_SECONDS = 300
@@ -22,16 +21,16 @@ class Teams(Platform):
     required = ("TOKEN",)
     patience = 3.5
 
-    def receive(self, headers: Mapping[str, str], body: bytes) -> Message | Json:
-        signatures = (base64.b64encode(hmac.digest(key, body, "sha256")).decode() for key in self._keys())
-        require_match(headers.get("Authorization", ""), *(f"HMAC {signature}" for signature in signatures))
-        activity = Payload.from_json(body)
+    def receive(self, request: Request) -> Message | Json:
+        signatures = (base64.b64encode(hmac.digest(key, request.body, "sha256")).decode() for key in self._keys())
+        require_match(request.headers.get("Authorization", ""), *(f"HMAC {signature}" for signature in signatures))
+        activity = Payload.from_json(request.body)
         if activity["type"].text != "message":
             return {}
         if activity["timestamp"]:
             require_recent(_seconds(activity["timestamp"].text), WINDOW_SECONDS)
         return Message(
-            activity["id"].text or hashlib.sha256(body).hexdigest(),
+            activity["id"].text or hashlib.sha256(request.body).hexdigest(),
             as_typed(activity["text"].text),
             direct=True,
             language=parse_language(activity["locale"].text),

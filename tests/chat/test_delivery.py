@@ -64,12 +64,12 @@ def test_an_answer_outlives_a_worker_that_dies_with_it(mock, client, work, monke
     assert len(mock.calls) == 1
 
 
-@pytest.mark.parametrize("kind", [chat.SlackCommand, chat.Mattermost, chat.DingTalk])
+@pytest.mark.parametrize("kind", [chat.SlackCommand, chat.Mattermost, chat.DingTalk, chat.WeCom])
 def test_a_reply_url_off_the_allow_list_is_never_called(mock, elsewhere, client, work, kind):
     reply = kind(elsewhere.url).request(CYCLE).send(client)
     work()
     assert elsewhere.calls == mock.calls == []
-    assert reply.status_code == 403 if kind is chat.DingTalk else "Open the review" in reply.text
+    assert reply.status_code == 403 if kind in (chat.DingTalk, chat.WeCom) else "Open the review" in reply.text
 
 
 def test_a_redirect_is_not_followed(mock, elsewhere, client, work):

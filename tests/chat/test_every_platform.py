@@ -10,17 +10,28 @@ from reviewer.models import Review
 from tests.support import chat
 from tests.support.reviews import CYCLE, CYCLE_RULE
 
-WINDOWS = {chat.SlackCommand: 300, chat.SlackMention: 300, chat.Teams: 300, chat.Feishu: 28_800, chat.DingTalk: 3600}
-LATER = [chat.SlackCommand, chat.SlackMention, chat.Mattermost, chat.Feishu, chat.DingTalk]
+WINDOWS = {
+    chat.SlackCommand: 300,
+    chat.SlackMention: 300,
+    chat.Teams: 300,
+    chat.Feishu: 28_800,
+    chat.DingTalk: 3600,
+    chat.WeCom: 3600,
+}
+LATER = [chat.SlackCommand, chat.SlackMention, chat.Mattermost, chat.Feishu, chat.DingTalk, chat.WeCom]
+
+
+def messages(reply, mock):
+    """All that the person is shown."""
+    return [*([reply.json()] if reply.content else []), *mock.messages]
 
 
 def answers(reply, mock):
-    """All that the person is shown."""
-    return [json.dumps(one, ensure_ascii=False) for one in [*([reply.json()] if reply.content else []), *mock.messages]]
+    return [json.dumps(message, ensure_ascii=False) for message in messages(reply, mock)]
 
 
 def test_these_tests_cover_every_platform():
-    paths = {kind("").request("").path for kind in chat.SENDERS}
+    paths = {kind("").request("").path.partition("?")[0] for kind in chat.SENDERS}
     assert paths == {f"/chat/{name}/" for name in all_platforms()}
 
 
@@ -84,9 +95,11 @@ def test_a_review_from_chat_opens_by_its_link_and_is_not_listed(sender, mock, cl
 def test_a_forged_request_gets_nothing(sender, mock, client, work):
     genuine = sender.request(CYCLE)
     forgeries = [sender.request(CYCLE, secret="guess"), sender.request(CYCLE, secret=chat.SECRET[:-1])]
-    if not isinstance(sender, chat.Mattermost):
+    if genuine.headers:
         forgeries += [genuine._replace(headers={}), genuine._replace(headers=dict.fromkeys(genuine.headers, "é"))]
-    if not isinstance(sender, chat.Mattermost | chat.DingTalk):
+    if isinstance(sender, chat.WeCom):
+        forgeries += [genuine._replace(path="/chat/wecom/"), genuine._replace(body=sender.request(CYCLE).body)]
+    elif not isinstance(sender, chat.Mattermost | chat.DingTalk):
         forgeries.append(genuine._replace(body=genuine.body + b" "))
     replies = [forgery.send(client) for forgery in forgeries]
     work()
@@ -135,8 +148,8 @@ def test_what_users_wrote_is_neither_a_mention_nor_a_link(sender, mock, client, 
     publish("lock", f"Stuck lock {hostile}", answer=f"`{hostile}`"[:-3] + "`")
     reply = sender.request("stuck lock").send(client)
     work()
-    [answer] = [*([reply.json()] if reply.content else []), *mock.messages]
-    text = answer.get("text") or answer.get("content") or answer["markdown"]["text"]
+    [answer] = messages(reply, mock)
+    text = chat.text_of(answer)
     assert "channel" in text
     if isinstance(sender, chat.SlackCommand):
         assert (text.count("<"), answer["blocks"][0]["text"]["verbatim"], answer["parse"]) == (1, True, "none")
@@ -155,8 +168,8 @@ def test_a_long_report_is_cut_to_fit_and_keeps_its_link(sender, mock, client, qu
     )
     reply = sender.request("".join(loops)).send(client)
     work()
-    [answer] = [*([reply.json()] if reply.content else []), *mock.messages]
-    text = answer.get("text") or answer.get("content") or answer["markdown"]["text"]
+    [answer] = messages(reply, mock)
+    text = chat.text_of(answer)
     assert 1500 < len(text) <= 3000
     assert "12 个错误" in text
     assert "项未列出" in text

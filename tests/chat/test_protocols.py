@@ -7,8 +7,8 @@ import pytest
 from slack_sdk.models.blocks import Block
 
 from chatops.payloads import Payload
-from chatops.platform import NotAuthenticError
-from chatops.platforms import all_platforms, dingtalk, feishu, slack, teams
+from chatops.platform import NotAuthenticError, Request
+from chatops.platforms import all_platforms, dingtalk, feishu, slack, teams, wecom
 from reviewer.models import Review
 from tests.support import chat
 from tests.support.reviews import CYCLE
@@ -22,7 +22,7 @@ HELLO_WORLD = "P37w+VZImNgPEO1RBhJ6RtKl7n6zymIbEG1pReEzghk="
 def receive(mock, monkeypatch):
     """At the moment for which the vectors were signed."""
     monkeypatch.setattr("chatops.platform.time.time", lambda: 1_700_000_000)
-    return lambda name, headers, body: all_platforms()[name].receive(headers, body.encode())
+    return lambda name, headers, body: all_platforms()[name].receive(Request(headers, body.encode()))
 
 
 def test_slack_accepts_the_known_vector(receive):
@@ -172,3 +172,45 @@ def test_rich_text_and_links_of_feishu_and_dingtalk_become_text():
     assert feishu.as_typed(Payload(text)) == "a.b.id x[0](1)"
     parts = [{"text": "a {\n"}, {"text": "}"}, {"type": "picture"}]
     assert dingtalk.as_typed(Payload({"msgtype": "richText", "content": {"richText": parts}})) == "a {\n}"
+
+
+def test_wecom_passes_a_challenge_that_its_own_library_sealed(receive, client, monkeypatch, caplog):
+    challenge = {
+        "echostr": "eZlTdpaQBC/tZ6t+IcHqc3yNNiI4elsxSxwcyGbcdLeDyvPkanG/too6r0dxTVbLjKV8Oe7A8Q5RixmoJEcdig==",
+        "msg_signature": "38d92a125336126f8e35937a3ab7a0cb513e39b3",
+        "timestamp": "1700000000",
+        "nonce": "n1",
+    }
+    assert client.get("/chat/wecom/", challenge).content == b"5927782489442352469"
+    assert client.get("/chat/wecom/", challenge | {"nonce": "n2"}).status_code == 403
+    for key in ("short", "A" * 43):
+        caplog.clear()
+        monkeypatch.setenv("FIRSTAPPLY_WECOM_ENCODING_AES_KEY", key)
+        assert client.get("/chat/wecom/", challenge).status_code == 403
+        assert "FIRSTAPPLY_WECOM_ENCODING_AES_KEY" in caplog.text
+
+
+def test_wecom_does_not_answer_an_event(mock, client, work):
+    sender = chat.WeCom(mock.url)
+    reply = sender.signed(sender.payload("") | {"msgtype": "event"}).send(client)
+    work()
+    assert (reply.status_code, reply.content, mock.calls) == (200, b"", [])
+
+
+def said(words):
+    return {"text": {"content": words}}
+
+
+@pytest.mark.parametrize(
+    ("sent", "typed"),
+    [
+        (said('@机器人\u2005a = "b@c.invalid"'), 'a = "b@c.invalid"'),
+        (said("这是什么错@FirstApply "), "这是什么错"),
+        (said("ask b@c.invalid") | {"chattype": "single"}, "ask b@c.invalid"),
+        (said("@FirstApply") | {"quote": said("Error: Cycle")}, "Error: Cycle"),
+        ({"mixed": {"msg_item": [said("@FirstApply why"), {"image": {"url": "x"}}]}}, "why"),
+        ({"chattype": "single", "voice": {"content": "循环依赖"}}, "循环依赖"),
+    ],
+)
+def test_wecom_drops_the_mention_and_reads_what_is_quoted(sent, typed):
+    assert wecom.as_typed(Payload({"chattype": "group"} | sent)) == typed

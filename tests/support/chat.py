@@ -21,6 +21,7 @@ from markdown_it import MarkdownIt
 from slack_sdk.signature import SignatureVerifier
 
 SECRET = "test-secret"
+WECOM_KEY = bytes(range(32))
 FORM, JSON = "application/x-www-form-urlencoded", "application/json"
 ACCEPTED = {"ok": True, "code": 0, "errcode": 0, "tenant_access_token": "t-tenant"}
 
@@ -89,6 +90,9 @@ def environment(url):
         "FEISHU_API_URL": url,
         "DINGTALK_APP_SECRET": SECRET,
         "DINGTALK_API_URL": url,
+        "WECOM_TOKEN": SECRET,
+        "WECOM_ENCODING_AES_KEY": base64.b64encode(WECOM_KEY).decode().rstrip("="),
+        "WECOM_API_URL": url,
     }
     return {f"FIRSTAPPLY_{name}": value for name, value in values.items()} | {"no_proxy": "*"}
 
@@ -171,10 +175,8 @@ class Feishu(Sender):
         }
 
     def signed(self, payload, secret=SECRET, age=0):
-        plain, vector = json.dumps(payload).encode(), os.urandom(16)
-        padding = 16 - len(plain) % 16
-        cipher = Cipher(algorithms.AES(hashlib.sha256(secret.encode()).digest()), modes.CBC(vector)).encryptor()
-        encrypted = vector + cipher.update(plain + bytes([padding]) * padding)
+        vector = os.urandom(16)
+        encrypted = vector + aes(json.dumps(payload).encode(), hashlib.sha256(secret.encode()).digest(), vector)
         body = json.dumps({"encrypt": base64.b64encode(encrypted).decode()}).encode()
         timestamp = str(int(time.time() - age))
         signature = hashlib.sha256(f"{timestamp}n1{secret}".encode() + body).hexdigest()
@@ -195,7 +197,34 @@ class DingTalk(Sender):
         )
 
 
-SENDERS = [SlackCommand, SlackMention, Mattermost, Teams, Feishu, DingTalk]
+class WeCom(Sender):
+    def payload(self, text):
+        url = f"{self.reply_url}/cgi-bin/aibot/response?response_code=abc"
+        message = {"msgtype": "text", "text": {"content": f"@FirstApply {text}"}}
+        return {"msgid": uuid.uuid4().hex, "chattype": "group", "response_url": url, **message}
+
+    def signed(self, payload, secret=SECRET, age=0):
+        text = json.dumps(payload).encode()
+        plain = os.urandom(16) + len(text).to_bytes(4) + text
+        encrypted = base64.b64encode(aes(plain, WECOM_KEY, WECOM_KEY[:16], block=32)).decode()
+        timestamp = str(int(time.time() - age))
+        signature = hashlib.sha1("".join(sorted([secret, timestamp, "n1", encrypted])).encode()).hexdigest()
+        query = urlencode({"msg_signature": signature, "timestamp": timestamp, "nonce": "n1"})
+        return Request(f"/chat/wecom/?{query}", json.dumps({"encrypt": encrypted}).encode(), JSON, {})
+
+
+SENDERS = [SlackCommand, SlackMention, Mattermost, Teams, Feishu, DingTalk, WeCom]
+
+
+def aes(plain, key, vector, block=16):
+    padding = block - len(plain) % block
+    return Cipher(algorithms.AES(key), modes.CBC(vector)).encryptor().update(plain + bytes([padding]) * padding)
+
+
+def text_of(message):
+    """What a reader is shown, whichever platform's format the message has."""
+    fields = message.get("markdown", message)
+    return fields.get("text") or fields["content"]
 
 
 def outside_code_spans(markdown):
