@@ -15,7 +15,7 @@ from reviewer.intake import Bundle, bundle_files, bundle_paste, paths
 from reviewer.intake.budget import Budget, past_limit
 from reviewer.intake.decoding import DecodingError, decode
 from reviewer.intake.disk import DiskReader
-from reviewer.intake.errors import NO_SOURCES, about
+from reviewer.intake.errors import about, no_sources
 
 STANDARD_INPUT = "-"
 _TAR_HEADER = 512
@@ -76,7 +76,7 @@ def _read_paths(reader: DiskReader, locations: list[str]) -> None:
     for location in files:
         reader.add_file(location)
     if not reader.upload.files and not reader.upload.unreadable:
-        raise CommandError(NO_SOURCES)
+        raise no_sources(reader.upload.unchecked)
 
 
 def _read_standard_input(complete: bool) -> Bundle:

@@ -46,7 +46,7 @@ class Configurations:
     def excludes(self, path: str) -> bool:
         """A folder that is excluded takes all below it along, other configuration files too."""
         return any(
-            _matches(pattern if "/" in pattern.rstrip("/") else f"**/{pattern}", names, with_contents=True)
+            matches(pattern if "/" in pattern.rstrip("/") else f"**/{pattern}", names, with_contents=True)
             for configuration, names in self._above(path)
             for pattern in configuration.exclude
         )
@@ -57,7 +57,7 @@ class Configurations:
 
     def var_files(self, root: str) -> list[str]:
         for nearest, names in self._above(root):
-            listed = (files for pattern, files in nearest.var_files.items() if _matches(pattern, names))
+            listed = (files for pattern, files in nearest.var_files.items() if matches(pattern, names))
             return [self._shown(root, name) for files in listed for name in files]
         return []
 
@@ -89,7 +89,7 @@ class Configurations:
         return "" if path == "." else path
 
 
-def _matches(pattern: str, names: list[str], with_contents: bool = False) -> bool:
+def matches(pattern: str, names: list[str], with_contents: bool = False) -> bool:
     """`*` stays within a name, and `**` is any number of folders. Nothing is tried twice, so no pattern is slow."""
     reached = {0}
     for part in pattern.split("/"):

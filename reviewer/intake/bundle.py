@@ -9,6 +9,7 @@ from reviewer.engine.findings import Place, Unchecked
 from reviewer.engine.text import Text
 from reviewer.engine.upload import Upload
 from reviewer.intake import paths
+from reviewer.intake.concealed import why_concealed
 from reviewer.intake.decoding import DecodingError, decode
 from reviewer.intake.errors import IntakeError
 
@@ -71,10 +72,18 @@ def add_configuration(upload: Upload, path: str, data: bytes) -> None:
 
 
 def add_source(upload: Upload, path: str, data: bytes) -> None:
+    if reason := why_concealed(data):
+        add_left_out(upload, path, reason)
+        return
     try:
         upload.files[path] = decode(path, data)
     except DecodingError as error:
         add_unreadable(upload, path, error.message)
+
+
+def add_left_out(upload: Upload, path: str, reason: Text) -> None:
+    upload.unchecked.append(Unchecked(path, None, reason))
+    upload.partial_folders.add(path.rpartition("/")[0])
 
 
 def add_unreadable(upload: Upload, path: str, reason: Text) -> None:

@@ -14,9 +14,10 @@ from reviewer.engine.modules.sources import is_downloaded
 from reviewer.engine.source import SourceFile
 from reviewer.engine.text import Text
 from reviewer.engine.upload import Upload
-from reviewer.intake import links, paths, terragrunt
+from reviewer.intake import links, paths, terragrunt, uncommitted
 from reviewer.intake.budget import Budget, check_nesting
-from reviewer.intake.bundle import add_configuration, add_source, add_unreadable
+from reviewer.intake.bundle import add_configuration, add_left_out, add_source, add_unreadable
+from reviewer.intake.concealed import why_concealed
 from reviewer.intake.decoding import DecodingError, decode
 from reviewer.intake.errors import IntakeError, about
 from reviewer.intake.installed import MANIFEST, installed_modules
@@ -57,6 +58,7 @@ class DiskReader:
         self._read_folders: set[str] = set()
         self._searched_folders: set[str] = set()
         self._terragrunt_noted = False
+        self._uncommitted = uncommitted.Uncommitted()
 
     def add_tree(self, location: str) -> None:
         """A folder and all below it. Add folders before files, so that none of them is taken for mere context."""
@@ -88,7 +90,9 @@ class DiskReader:
     def read_var_file(self, location: str) -> SourceFile:
         path = shown_path(location)
         try:
-            return decode(path, self._read_bytes(path, location))
+            data = self._read_bytes(path, location)
+            if (reason := why_concealed(data)) is None:
+                return decode(path, data)
         except OSError as error:
             reason = _UNREADABLE.format(cause=error.strerror)
         except DecodingError as error:
@@ -96,7 +100,12 @@ class DiskReader:
         raise IntakeError(about(f"--var-file {path}", reason))
 
     def _configured_var_file(self, path: str) -> SourceFile | None:
-        return self.read_var_file(path) if os.path.isfile(path) else None  # noqa: PTH113 (never raises)
+        if not os.path.isfile(path):  # noqa: PTH113 (never raises)
+            return None
+        if reason := why_concealed(self._read_if_possible(path, path)):
+            self.upload.unchecked.append(Unchecked(path, None, reason))
+            return None
+        return self.read_var_file(path)
 
     def _add_module(self, folder: str) -> None:
         if folder in self._read_folders or not os.path.isdir(folder or "."):  # noqa: PTH112 (never raises)
@@ -112,8 +121,8 @@ class DiskReader:
                 del self.upload.files[path]
 
     def _find_configurations(self, location: str) -> None:
-        """In a folder and above it, as far as the top of its repository."""
-        folder = Path(os.path.abspath(location))  # noqa: PTH100 (resolve would follow links)
+        """And `.gitignore` files: in a folder and above it, as far as the top of its repository."""
+        folder = _absolute(location)
         for current in (folder, *folder.parents):
             if str(current) in self._asked_for_configuration:
                 return
@@ -124,6 +133,9 @@ class DiskReader:
                     add_configuration(self.upload, path, self._read_bytes(path, file))
                 except OSError as error:
                     raise IntakeError(about(path, _UNREADABLE.format(cause=error.strerror))) from None
+            if os.path.lexists(file := str(current / uncommitted.FILE_NAME)):
+                path = shown_path(file)
+                self._uncommitted.read(current.parts, path, self._read_if_possible(path, file))
             if os.path.lexists(current / ".git"):
                 return
 
@@ -147,6 +159,10 @@ class DiskReader:
         if not is_downloaded(folder):
             self._find_configurations(location)
             self._read_manifest(folder, location)
+            names = [entry.name for _, entry in files]
+            if notes := self._uncommitted.missing_from(_absolute(location).parts, names):
+                self.upload.partial_folders.add(folder)
+                self.upload.unchecked += [note for note in notes if note not in self.upload.unchecked]
         real_folder = shown_path(os.path.realpath(location))
         for path, entry in files:
             if paths.is_source(path):
@@ -190,22 +206,21 @@ class DiskReader:
 
     def _note_dangling_link(self, path: str, location: str) -> None:
         reason = links.LEADS_NOWHERE.format(target=paths.readable(str(Path(location).readlink())))
-        if not path.endswith(paths.VARIABLE_SUFFIXES):
-            add_unreadable(self.upload, path, reason)
-            return
         # Teams commit links to variable files that each user writes, and that Git ignores.
-        self.upload.unchecked.append(Unchecked(path, None, reason))
-        self.upload.partial_folders.add(posixpath.dirname(path))
+        add = add_left_out if path.endswith(paths.VARIABLE_SUFFIXES) else add_unreadable
+        add(self.upload, path, reason)
 
     def _read_terragrunt(self, path: str, location: str) -> None:
-        try:
-            data = self._read_bytes(path, location)
-        except OSError:
-            data = b""
-        self.upload.partial_folders |= terragrunt.affected_folders(path, data)
+        self.upload.partial_folders |= terragrunt.affected_folders(path, self._read_if_possible(path, location))
         if not self._terragrunt_noted:
             self._terragrunt_noted = True
             self.upload.unchecked.append(terragrunt.note(path))
+
+    def _read_if_possible(self, path: str, location: str) -> bytes:
+        try:
+            return self._read_bytes(path, location)
+        except OSError:
+            return b""
 
     def _read_bytes(self, path: str, location: str) -> bytes:
         file = Path(location)
@@ -214,6 +229,10 @@ class DiskReader:
             raise OSError(0, "Not a regular file")
         (self._download_budget if is_downloaded(path) else self._budget).spend(path, status.st_size)
         return file.read_bytes()
+
+
+def _absolute(location: str) -> Path:
+    return Path(os.path.abspath(location))  # noqa: PTH100 (resolve would follow links)
 
 
 def _listing(

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
+from reviewer.engine.findings import Unchecked
 from reviewer.engine.text import Text, TextError
 
 NO_SOURCES = Text(
@@ -16,6 +19,13 @@ class IntakeError(TextError):
     def __init__(self, message: Text, too_large: bool = False) -> None:
         super().__init__(message)
         self.too_large = too_large
+
+
+def no_sources(left_out: Sequence[Unchecked]) -> IntakeError:
+    message = NO_SOURCES
+    for note in left_out[:3]:
+        message = message.then(about(note.file, note.reason))
+    return IntakeError(message)
 
 
 def about(name: object, problem: Text) -> Text:

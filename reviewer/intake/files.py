@@ -8,15 +8,16 @@ from functools import partial
 
 from reviewer.engine.findings import Unchecked
 from reviewer.engine.text import Text
-from reviewer.intake import archives, links, paths, terragrunt
+from reviewer.intake import archives, links, paths, terragrunt, uncommitted
 from reviewer.intake.archives import Member
 from reviewer.intake.budget import Budget
 from reviewer.intake.bundle import Bundle
 from reviewer.intake.configuration import read_configuration
 from reviewer.intake.decoding import DecodingError, decode
-from reviewer.intake.errors import NO_SOURCES, IntakeError, about
+from reviewer.intake.errors import IntakeError, no_sources
 from reviewer.intake.paste import read_paste
 
+_LARGEST_HINT_FILE = 100_000
 _TEXT_SUFFIXES = (".txt", ".md", ".markdown", ".log", ".hcl", ".yaml", ".yml")
 _ESCAPES = Text(
     "This path points outside the upload or is too long, so the file was left out.",
@@ -44,9 +45,10 @@ def read_files(files: Iterable[tuple[str, bytes]], complete: bool) -> Bundle:
         elif (path := collector.add(Member(name, len(data), partial(bytes, data)))) is not None:
             loose_folders.add(posixpath.dirname(path))
     collector.follow_links()
+    collector.note_uncommitted()
     bundle = collector.bundle
     if all(map(paths.is_configuration, bundle.files)):
-        raise IntakeError(_why_empty(bundle))
+        raise no_sources(bundle.unchecked)
     bundle.complete = complete or unpacked
     if unpacked and not complete:
         bundle.partial_folders |= loose_folders
@@ -71,13 +73,6 @@ def _should_unpack(name: str, data: bytes) -> bool:
     return "/" not in name.removeprefix("./") and not paths.is_source(name) and archives.is_archive(name, data)
 
 
-def _why_empty(bundle: Bundle) -> Text:
-    message = NO_SOURCES
-    for note in bundle.unchecked[:3]:
-        message = message.then(about(note.file, note.reason))
-    return message
-
-
 class _Collector:
     def __init__(self) -> None:
         self.bundle = Bundle()
@@ -85,6 +80,7 @@ class _Collector:
         self._terragrunt_noted = False
         self._link_targets: dict[str, str | None] = {}
         self._hard_links: set[str] = set()
+        self._uncommitted = uncommitted.Uncommitted()
 
     def add(self, member: Member, prefix: str = "") -> str | None:
         """Returns the path of a source that was kept."""
@@ -114,7 +110,9 @@ class _Collector:
             if paths.is_state(path):
                 bundle.unchecked.append(Unchecked(path, None, _STATE))
             elif posixpath.basename(path) in paths.TERRAGRUNT:
-                self._add_terragrunt(path, member.read() if member.size <= terragrunt.LARGEST_FILE else b"")
+                self._add_terragrunt(path, self._read_if_small(path, member))
+            elif posixpath.basename(path) == uncommitted.FILE_NAME:
+                self._uncommitted.read(tuple(path.split("/")[:-1]), path, self._read_if_small(path, member))
         return None
 
     def follow_links(self) -> None:
@@ -134,6 +132,20 @@ class _Collector:
                 bundle.unchecked.append(Unchecked(path, None, links.LEFT_OUT))
             bundle.other_paths.add(path)
 
+    def note_uncommitted(self) -> None:
+        names: dict[tuple[str, ...], list[str]] = {}
+        for path in self.bundle.files:
+            *folder, name = path.split("/")
+            names.setdefault(tuple(folder), []).append(name)
+        missing = {"/".join(folder): self._uncommitted.missing_from(folder, own) for folder, own in names.items()}
+        self.bundle.partial_folders.update(folder for folder, notes in missing.items() if notes)
+        self.bundle.unchecked += dict.fromkeys(note for notes in missing.values() for note in notes)
+
+    def _read_if_small(self, path: str, member: Member) -> bytes:
+        data = member.read() if member.read and member.size <= _LARGEST_HINT_FILE else b""
+        self._budget.spend(path, len(data))
+        return data
+
     def _keep(self, path: str, data: bytes) -> None:
         if paths.is_source(path):
             self._budget.check_nesting(path, data)
@@ -145,7 +157,6 @@ class _Collector:
             raise IntakeError(message.format(path=path))
 
     def _add_terragrunt(self, path: str, data: bytes) -> None:
-        self._budget.spend(path, len(data))
         self.bundle.partial_folders |= terragrunt.affected_folders(path, data)
         if not self._terragrunt_noted:
             self._terragrunt_noted = True

@@ -7,6 +7,7 @@ import re
 import unicodedata
 
 from reviewer.engine import configuration
+from reviewer.intake import uncommitted
 from reviewer.intake.decoding import decode_unmarked
 
 SKIPPED_FOLDERS = frozenset({".terraform", ".git", ".terragrunt-cache", "__MACOSX", "node_modules", ".venv"})
@@ -15,7 +16,7 @@ TERRAGRUNT = ("terragrunt.hcl", "terragrunt.hcl.json")
 
 VARIABLE_SUFFIXES = (".tfvars", ".tfvars.json")
 _TERRAFORM_SUFFIXES = (".tf", ".tf.json", ".tofu", ".tofu.json", *VARIABLE_SUFFIXES)
-SOURCE_SUFFIXES = (*_TERRAFORM_SUFFIXES, ".go", ".hcl", ".hcl.json", configuration.FILE_NAME)
+SOURCE_SUFFIXES = (*_TERRAFORM_SUFFIXES, ".go", ".hcl", ".hcl.json", configuration.FILE_NAME, uncommitted.FILE_NAME)
 """The endings of every file in a folder whose content may be read. Of any other, the name is enough."""
 _LOCK_FILE = ".terraform.lock.hcl"
 _LONGEST_PATH = 1000

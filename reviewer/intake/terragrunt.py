@@ -17,7 +17,6 @@ _NOTE = Text(
     "不会读取 Terragrunt 文件，因此其中的 inputs 和生成的文件未经检查。",
 )
 
-LARGEST_FILE = 100_000
 _MAX_SOURCES = 20
 
 
