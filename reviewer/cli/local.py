@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from reviewer import limits, patches, pipeline
 from reviewer.cli.baseline import Baseline
-from reviewer.cli.console import CommandError, complain
+from reviewer.cli.console import complain
 from reviewer.engine.findings import Report
 from reviewer.engine.root import Root
 from reviewer.engine.text import Text
@@ -38,17 +38,15 @@ class Result(NamedTuple):
 def review_here(upload: Upload, arguments: argparse.Namespace, baseline: Baseline) -> Result:
     options = pipeline.Options(limits.REVIEW_TIME.value, _cpu_count(), _team_rules(arguments.rules))
     as_data = partial(_as_data, options, arguments.lang)
-    try:
-        if not (arguments.fix or arguments.diff):
-            return Result(as_data(patches.review_with_fixes(upload, options)), upload)
-        patch = patches.make_patch(upload, options, unsafe=arguments.unsafe_fixes, skip=baseline.hides)
-    except pipeline.TimeLimitError as error:
-        raise CommandError(error.message) from None
+    if not (arguments.fix or arguments.diff):
+        return Result(as_data(patches.review_with_fixes(upload, options)), upload)
+    patch = patches.make_patch(upload, options, unsafe=arguments.unsafe_fixes, skip=baseline.hides)
     if arguments.diff:
         _tell_left_out(patch, baseline, arguments.lang)
         return Result(as_data(patch.before), upload, patch.diff)
+    left = as_data(patch.after)  # First, so that no file is changed by a run that then passes its time limit.
     _fix(patch, arguments.lang)
-    return Result(as_data(patch.after), patch.upload)
+    return Result(left, patch.upload)
 
 
 def _fix(patch: patches.Patch, language: str) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from reviewer.engine.findings import Finding, Report
@@ -24,15 +25,27 @@ class Change(NamedTuple):
     diff: bytes
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Patch:
     changes: list[Change]
     fixed: list[Finding]
     """The findings whose cures were made. Their lines are those of the pass that made them."""
-    upload: Upload
-    """With the changes made."""
-    before: Report
-    after: Report
+    _original: Run
+    _patched: Run
+
+    @property
+    def upload(self) -> Upload:
+        """With the changes made."""
+        return self._patched.upload
+
+    @cached_property
+    def before(self) -> Report:
+        """Like `after`, this reviews the roots that the patch did not need, under the same time limit."""
+        return self._original.report()
+
+    @cached_property
+    def after(self) -> Report:
+        return report_with_fixes(self._patched)
 
     @property
     def diff(self) -> bytes:
@@ -46,8 +59,11 @@ def make_patch(
     unsafe: bool = False,
     only: Collection[str] | None = None,
     skip: Callable[[Finding], bool] = lambda finding: False,
+    roots: Collection[str] | None = None,
 ) -> Patch:
     """All the safe cures, or with `unsafe` all; of the findings whose fingerprints are in `only`, if that is given.
+
+    With `roots`, cures are looked for only there. Every root that reads an edited file still checks them.
 
     Cures that meet in one place take a pass each: a rule works out the second from the text that has the first.
     Every pass leaves fewer findings and the last one changes nothing, so a second patch would be empty.
@@ -57,13 +73,14 @@ def make_patch(
         allowed = finding.cure is not None and (unsafe or finding.cure.risk is None)
         return allowed and (only is None or finding.fingerprint in only) and not skip(finding)
 
-    with start(upload, replace(options or Options(), built_in=True)) as run:
-        before = run.report()
+    with start(upload, replace(options or Options(), built_in=True)) as original:
+        run = original
+        searched = [root for root in run.roots if roots is None or root in roots]
         fixed: list[Finding] = []
         while True:
-            run, made = _one_pass(run, [finding for finding in run.findings(run.roots) if is_wanted(finding)])
+            run, made = _one_pass(run, [finding for finding in run.findings(searched) if is_wanted(finding)])
             if not made:
-                return Patch(list(_changes(upload, run.upload)), fixed, run.upload, before, report_with_fixes(run))
+                return Patch(list(_changes(upload, run.upload)), fixed, original, run)
             fixed += made
 
 

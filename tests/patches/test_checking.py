@@ -132,3 +132,11 @@ def test_one_bad_cure_does_not_take_its_batch_with_it(monkeypatch):
 def test_layout_and_comments_are_kept(before, after):
     others = block("b") + block("c")
     assert texts(make_patch(upload_of(others + before), wishes(), unsafe=True)) == {"main.tf": others + after}
+
+
+def test_a_patch_for_some_roots_reviews_no_other(monkeypatch):
+    reviewed, review_root = [], run.review_root
+    monkeypatch.setattr(run, "review_root", lambda root, *more: reviewed.append(root.path) or review_root(root, *more))
+    patch = make_patch(upload_of({"a/main.tf": SPELLED, "b/main.tf": SPELLED}), roots=["a"])
+    assert (texts(patch), set(reviewed)) == ({"a/main.tf": REFERRED}, {"a"})
+    assert [finding.place.file for finding in patch.after.findings] == ["b/main.tf"]
