@@ -6,20 +6,13 @@ import os
 import re
 from typing import NamedTuple
 
-from reviewer.engine.text import Text
+from reviewer.engine.text import Text, TextError
 
 MEGABYTE = 1024 * 1024
 
 
-class LimitSettingError(ValueError):
+class LimitSettingError(TextError):
     """An environment variable holds something that cannot be a limit."""
-
-    def __init__(self, message: Text) -> None:
-        super().__init__(message)
-        self.message = message
-
-    def __str__(self) -> str:
-        return self.message.en
 
 
 class Limit(NamedTuple):

@@ -21,7 +21,7 @@ from reviewer.secrets import Secrets
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 COLUMNS = ("rule", "severity", "fingerprint", "root", "other_roots", "place", "related", "cure", "links")
 """What is stored of a finding. The rest matters only within the pipeline."""
-LAYOUT = ("partial_folders", "other_paths", "unchecked", "context_only", "var_files", "unsorted")
+LAYOUT = ("partial_folders", "other_paths", "unchecked", "context_only", "var_files", "unsorted", "links")
 
 
 def storable(value: Any) -> Any:
@@ -32,6 +32,8 @@ def storable(value: Any) -> Any:
         return storable(sorted(value))
     if isinstance(value, list | tuple):
         return [storable(item) for item in value]
+    if isinstance(value, dict):
+        return {storable(key): storable(item) for key, item in value.items()}
     if dataclasses.is_dataclass(value):
         return {field.name: storable(getattr(value, field.name)) for field in dataclasses.fields(value)}
     return value
@@ -74,6 +76,7 @@ def load_bundle(review: Review) -> Bundle:
         context_only=set(review.layout["context_only"]),
         var_files=review.layout["var_files"],
         unsorted=review.layout.get("unsorted", False),
+        links=review.layout.get("links", {}),
     )
 
 

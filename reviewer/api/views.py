@@ -19,7 +19,7 @@ from accounts.models import Scope
 from kbsite.api.errors import ErrorSerializer
 from kbsite.api.parsers import JSONParser, PathKeepingParser
 from kbsite.language import page_language
-from reviewer import pipeline, services
+from reviewer import pipeline, results, services
 from reviewer.api.report_schema import REPORT_OR_DOWNLOAD, ReportSerializer
 from reviewer.api.serializers import (
     ReportQuerySerializer,
@@ -152,13 +152,13 @@ def submitted(request: Request, review: Review) -> Response:
 
 
 def _download(request: Request, review: Review, output: Format) -> HttpResponse:
-    text = services.render_report(require_done(review), output, page_language(), member(request))
+    text = results.render_report(require_done(review), output, page_language(), member(request))
     headers = {"Content-Disposition": content_disposition_header(True, output.file_name)}
     return HttpResponse(text, output.media_type, headers=headers)
 
 
 def report_for(request: Request, review: Review, against: UUID | None = None) -> dict[str, Any]:
-    report = {**ReviewSerializer(review).data, **services.report_of(review, page_language(), member(request), against)}
+    report = {**ReviewSerializer(review).data, **results.report_of(review, page_language(), member(request), against)}
     if services.lacks_worker(review):
         report["notice"] = _("No worker is running. Start one with `firstapply worker`.")
     return report
@@ -173,7 +173,7 @@ class RuleList(generics.GenericAPIView[Any]):
     def get(self, request: Request) -> Response:
         language = page_language()
         catalogue = pipeline.rule_catalogue() | {rule.id: rule for rule in live_rules()}
-        articles = services.articles_for(catalogue, language)
+        articles = results.articles_for(catalogue, language)
         rules = [
             {
                 "id": name,

@@ -16,6 +16,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from accounts.access import member
 from kbsite.language import page_language
 from reviewer import services
+from reviewer.engine.text import TextError
 from reviewer.intake import IntakeError
 from reviewer.models import MarkKind, Review, Status, StoredFinding
 from reviewer.pages import home
@@ -113,9 +114,7 @@ def _finished(request: HttpRequest, id: UUID) -> Review:
     return get_object_or_404(Review.objects.visible_to(member(request)), pk=id, status=Status.DONE)
 
 
-def _refused(
-    request: HttpRequest, review: Review, error: IntakeError | UnavailableError | fixing.NothingToFixError
-) -> HttpResponse:
+def _refused(request: HttpRequest, review: Review, error: TextError) -> HttpResponse:
     messages.error(request, error.message.get(page_language()))
     return _back(request, review)
 

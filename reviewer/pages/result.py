@@ -15,7 +15,7 @@ from django.views.decorators.http import require_safe
 from accounts.access import member
 from accounts.models import User
 from kbsite.language import page_language
-from reviewer import services, storage
+from reviewer import results, services, storage
 from reviewer.engine.findings import Report, Severity
 from reviewer.models import MarkKind, Review, Status
 from reviewer.pages import sheets
@@ -102,6 +102,6 @@ def _result(review: Review, report: Report, standing: Standing, query: QueryDict
         "unchecked": [(item, item.file in paths) for item in report.unchecked[:LISTED]],
         "unchecked_count": len(report.unchecked),
         "unlisted_unchecked": len(report.unchecked[LISTED:]),
-        "nearest": services.nearest_articles(review, report, page_language()),
+        "nearest": results.nearest_articles(review, report, page_language()),
         "formats": FORMATS,
     }

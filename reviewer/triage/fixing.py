@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from reviewer import limits, patches, pipeline, storage
-from reviewer.engine.text import Text
+from reviewer.engine.text import Text, TextError
 from reviewer.intake import Bundle
 from reviewer.models import Review
 from reviewer.team_rules.live import live_rules
@@ -24,10 +24,8 @@ _NOTHING = Text("None of these findings has a fix.", "这些问题都没有可�
 _NOTHING_SAFE = Text("None of these findings has a safe fix.", "这些问题都没有安全的修复。")
 
 
-class NothingToFixError(Exception):
-    def __init__(self, unsafe: bool) -> None:
-        self.message = _NOTHING if unsafe else _NOTHING_SAFE
-        super().__init__(self.message.en)
+class NothingToFixError(TextError):
+    pass
 
 
 def check_pending(review: Review, only: Collection[str] = ()) -> int:
@@ -49,6 +47,7 @@ def patch_for(review: Review, member: User, *, unsafe: bool, only: Collection[st
     if review.owner_id != member.pk:
         raise PermissionDenied(_("A patch quotes the source with its secrets, so only the submitter can download it."))
     marked = marks.in_force(marks.on_review(review, member)).difference(only)
+    curable = [f for f in storage.load_report(review).findings if f.cure and (not only or f.fingerprint in only)]
     with taking_turns():
         patch = patches.make_patch(
             storage.load_bundle(review).open(),
@@ -56,9 +55,10 @@ def patch_for(review: Review, member: User, *, unsafe: bool, only: Collection[st
             unsafe=unsafe,
             only=only or None,
             skip=lambda finding: finding.fingerprint in marked,
+            roots={root for finding in curable for root in finding.roots},
         )
     if not patch.changes:
-        raise NothingToFixError(unsafe)
+        raise NothingToFixError(_NOTHING if unsafe else _NOTHING_SAFE)
     return patch
 
 

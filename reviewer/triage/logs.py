@@ -12,12 +12,12 @@ from knowledge.links import article_links
 from knowledge.search import find
 from knowledge.search.logs import LogError, split_log
 from reviewer import storage
-from reviewer.culprits import Culprit, find_culprits
 from reviewer.engine.findings import Finding, Place
 from reviewer.engine.text import Text
 from reviewer.intake import IntakeError
 from reviewer.models import FailedRun, Review, Status
 from reviewer.reports.json_report import place_data
+from reviewer.triage.culprits import Culprit, find_culprits
 from reviewer.triage.effort import UnavailableError, taking_turns
 
 MOST_ERRORS = 20

@@ -7,7 +7,8 @@ from django.utils import timezone
 
 from kbsite.logs import JSONFormatter, TextFormatter
 from knowledge.search import misses
-from reviewer import cli, retention, services
+from reviewer import cli, services
+from reviewer.jobs import retention
 from reviewer.models import Review, Sharing
 from reviewer.reports import FORMATS
 from tests.support.reviews import CLEAN, run_queued_reviews

@@ -1,8 +1,8 @@
 import pytest
 
 from knowledge.search.logs import split_log
-from reviewer.culprits import find_culprits
 from reviewer.pipeline import review
+from reviewer.triage.culprits import find_culprits
 from tests.support.fixing import DYNAMIC
 from tests.support.reviewing import upload_of
 
@@ -78,3 +78,13 @@ def test_a_pasted_block_is_found_without_its_call():
 def test_nothing_is_blamed_where_nothing_fits(log):
     places, found = culprit(log)
     assert (places, found.certain) == ([], False)
+
+
+def test_a_line_inside_a_missing_module_picks_no_call_but_the_other_errors_root_does():
+    files = {"dev/main.tf": "\n" * 20 + CALLS, "prod/main.tf": CALLS + DYNAMIC, "test/main.tf": CALLS}
+    log = "Error: x\n\n  with module.vpc.aws_vpc.this,\n  on .terraform/modules/vpc/main.tf line 26, in resource:\n"
+    places, found = culprit(log, files)
+    assert (len(places), found.certain) == (3, False)
+
+    first, _ = find_culprits(split_log(f"{log}\nError: y\n\n  with azurerm_public_ip.ip,\n"), upload_of(files))
+    assert ([place.file for place in first.places], first.certain) == (["prod/main.tf"], True)

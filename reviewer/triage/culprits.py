@@ -56,6 +56,14 @@ class _Hit(NamedTuple):
     span: Span
     """The whole block, or the line."""
     place: Place
+    root: str | None = None
+    """From which its address was followed."""
+    is_call: bool = False
+    """The error is in a module that was not given, so its file and line say nothing of this block."""
+
+
+_Alternatives = list[list[_Hit]]
+"""Each is one block, or the members of a cycle."""
 
 
 def find_culprits(errors: Sequence[LogError], upload: Upload, findings: Iterable[Finding] = ()) -> list[Culprit]:
@@ -66,14 +74,34 @@ def find_culprits(errors: Sequence[LogError], upload: Upload, findings: Iterable
     for finding in findings:
         for place in (finding.place, *finding.related) if finding.rule.endswith("-cycle") else (finding.place,):
             on_block.setdefault(_block_of(place), []).append(finding)
-    culprits = []
+    candidates = []
     for error in errors:
         clock.check()
-        hits, certain = finder.cycle(error) if error.summary.startswith("Cycle:") else finder.single(error)
+        candidates.append(finder.cycle(error) if _is_cycle(error) else finder.single(error))
+    culprits = []
+    for error, alternatives in zip(errors, _in_one_root(candidates), strict=True):
+        hits = [hit for alternative in alternatives for hit in alternative]
         places = tuple(dict.fromkeys(hit.place for hit in hits))[:MAX_PLACES]
         found = dict.fromkeys(finding for place in places for finding in on_block.get(_block_of(place), ()))
-        culprits.append(Culprit(error, places, tuple(found), certain and bool(places)))
+        culprits.append(Culprit(error, places, tuple(found), _is_certain(error, alternatives)))
     return culprits
+
+
+def _is_cycle(error: LogError) -> bool:
+    return error.summary.startswith("Cycle:")
+
+
+def _in_one_root(candidates: list[_Alternatives]) -> list[_Alternatives]:
+    """A run is of one root. Where the errors have roots in common, alternatives in the others are ruled out."""
+    rooted = [roots for found in candidates if (roots := {hits[0].root for hits in found} - {None})]
+    common = set.intersection(*rooted) if rooted else set()
+    return [[hits for hits in found if hits[0].root in common] or found for found in candidates]
+
+
+def _is_certain(error: LogError, alternatives: _Alternatives) -> bool:
+    if _is_cycle(error) and alternatives and alternatives[0][0].root is None:
+        return False
+    return len({tuple((hit.span.file, hit.span.start) for hit in hits) for hits in alternatives}) == 1
 
 
 def _block_of(place: Place) -> tuple[str, str]:
@@ -85,7 +113,7 @@ class _Finder:
         self._project = project
         self._roots = project.roots()
 
-    def single(self, error: LogError) -> tuple[list[_Hit], bool]:
+    def single(self, error: LogError) -> _Alternatives:
         hits = [hit for address in _addresses(error.address)[:1] for hit in self._by_address(address, error)]
         if not hits and (error.source or not error.address):  # A bare number must not blame another block.
             hits = list(self._by_line(error))
@@ -94,18 +122,16 @@ class _Finder:
             named = (self._by_address(address, error) for address in _addresses(f"{error.summary} {error.detail}"))
             hits = next(filter(None, named), [])
         best = max((_fit(hit, error) for hit in hits), default=None)
-        hits = [hit for hit in hits if _fit(hit, error) == best]
-        return hits, len({hit.span.start for hit in hits}) == len({hit.span.file for hit in hits}) == 1
+        return [[hit] for hit in hits if _fit(hit, error) == best]
 
-    def cycle(self, error: LogError) -> tuple[list[_Hit], bool]:
+    def cycle(self, error: LogError) -> _Alternatives:
         """All the members are in one root: the one that has the most of them."""
         members = _addresses(f"{error.summary} {error.detail}")[:MAX_PLACES]
         by_root = [[hit for m in members if (hit := self._follow(root, m, _MEMBER))] for root in self._roots]
         most = max(map(len, by_root), default=0)
         if not most:
-            return [hit for member in members for hit in self._anywhere(member, _MEMBER)], False
-        best = {tuple(hit.place for hit in hits): hits for hits in by_root if len(hits) == most}
-        return [hit for hits in best.values() for hit in hits], len(best) == 1
+            return [[hit] for member in members for hit in self._anywhere(member, _MEMBER)]
+        return [hits for hits in by_root if len(hits) == most]
 
     def _by_address(self, address: str, error: LogError) -> list[_Hit]:
         followed = [hit for root in self._roots if (hit := self._follow(root, address, _NAMED))]
@@ -114,9 +140,9 @@ class _Finder:
         # A fragment may hold a module's block without the call.
         return followed or (self._anywhere(address, _NAMED) if address != local_address(address) else [])
 
-    def _follow(self, folder: Folder, address: str, message: Text) -> _Hit | None:
+    def _follow(self, root: Folder, address: str, message: Text) -> _Hit | None:
         """Through the calls that the address names. A module that is missing stops it at the call."""
-        words, done = address.split("."), 0
+        folder, words, done = root, address.split("."), 0
         while words[done] == "module" and len(words) > done + 2:
             call = folder.declarations.get(Name(Kind.CALL, "", words[done + 1]))
             if not isinstance(call, Block):
@@ -124,10 +150,12 @@ class _Finder:
             done += 2
             path = folder.called_path(call)
             if path is None or path not in self._project.folders:
-                return _hit(call, ".".join(words[:done]), _CALLS.format(address=address))
+                return _hit(call, ".".join(words[:done]), _CALLS.format(address=address))._replace(
+                    root=root.path, is_call=True
+                )
             folder = self._project.folders[path]
         declaration = self._declared[folder].get(".".join(words[done:]))
-        return _hit(declaration, address, message) if declaration else None
+        return _hit(declaration, address, message)._replace(root=root.path) if declaration else None
 
     def _anywhere(self, address: str, message: Text) -> list[_Hit]:
         name = local_address(address)
@@ -172,6 +200,8 @@ def _addresses(text: str) -> list[str]:
 
 
 def _fit(hit: _Hit, error: LogError) -> tuple[bool, int, bool]:
+    if hit.is_call:
+        return False, 0, False
     file, quoted = hit.span.file, _quoted_line(error)
     first, last = file.position(hit.span.start)[0], file.position(hit.span.end)[0]
     return (
