@@ -60,12 +60,17 @@ class Condition:
     default: str | None = None
     """What the provider takes where the argument is left out."""
 
+    @property
+    def wants_set(self) -> bool | None:
+        """What a `set` test asks for; None for any other test."""
+        return self.wanted == ("true",) if self.operator == "set" else None
+
     def holds(self, body: Body) -> bool:
         members = body.members(self.argument)
         values = [member.value for member in members]
         if self.operator == "set":
             certain = [m.value for m in members if not m.conditions and m.value.text != ""]
-            return any(map(_is_present, certain)) if self.wanted == ("true",) else all(v.text == "" for v in values)
+            return any(map(_is_present, certain)) if self.wants_set else all(v.text == "" for v in values)
         if not values and self.default is not None:
             values = [Value(self.default)]
         if self.operator == "is_not":

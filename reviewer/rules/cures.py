@@ -30,6 +30,16 @@ def cure(summary: Text, edits: Iterable[Edit], risk: Text | None = None) -> Cure
     return Cure(summary, edits, risk) if edits and not any(edit.file.endswith(".json") for edit in edits) else None
 
 
+def joined(summary: Text, parts: Iterable[Cure | None]) -> Cure | None:
+    """All of them as one. None if one is missing, or if two would write in one place, as two new `depends_on` do."""
+    wanted = list(parts)
+    found = [part for part in wanted if part]
+    edits = dict.fromkeys(edit for part in found for edit in part.edits)
+    if len(found) < len(wanted) or len({(edit.file, edit.start) for edit in edits}) < len(edits):
+        return None
+    return cure(summary, edits, next((part.risk for part in found if part.risk), None))
+
+
 def wait_for(consumer: Node, targets: Iterable[Node]) -> Cure | None:
     """`depends_on`, written in the innermost module that holds the consumer and all the targets."""
     chains = [(target, *target.module.calls()) for target in targets]

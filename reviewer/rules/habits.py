@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from reviewer.engine.cures import Cure
 from reviewer.engine.text import Text
 from reviewer.rules import cures
 from reviewer.rules.rule import Fault
 
 MAX_SEPARATE = 5
 
-MORE_PLACES = Text("{count} more places have the same fault.", "另有 {count} 处存在同样的问题。")
+_ONE_MORE = Text("One more place has the same fault.", "另有 1 处存在同样的问题。")
+_MORE_PLACES = Text("{count} more places have the same fault.", "另有 {count} 处存在同样的问题。")
 _ALSO = Text("the same fault", "同样的问题")
 _ALL = Text("Make the same change in each of these places.", "在每一处都做同样的修改。")
 
@@ -21,14 +23,19 @@ def as_habit(faults: Iterable[Fault]) -> list[Fault]:
     found = list(faults)
     if len(found) <= MAX_SEPARATE:
         return found
-    first, *others = sorted(found, key=lambda fault: (fault.place.file, fault.place.line))
-    each = [fault.cure for fault in found if fault.cure]
-    edits, risk = [edit for cure in each for edit in cure.edits], next((cure.risk for cure in each if cure.risk), None)
-    return [
-        replace(
-            first,
-            place=replace(first.place, message=first.place.message.then(MORE_PLACES.format(count=len(others)))),
-            related=[*first.related, *(replace(other.place, message=_ALSO) for other in others)],
-            cure=cures.cure(_ALL, dict.fromkeys(edits), risk) if len(each) == len(found) else None,
-        )
-    ]
+    found.sort(key=lambda fault: (fault.place.file, fault.place.line))
+    return [as_one(found, cures.joined(_ALL, (fault.cure for fault in found)))]
+
+
+def as_one(faults: Sequence[Fault], cure: Cure | None, notes: Sequence[Text] = ()) -> Fault:
+    """The first of several faults, standing for all. `notes` are the words for the places of the others."""
+    first, *others = faults
+    count = _MORE_PLACES.format(count=len(others)) if len(others) > 1 else _ONE_MORE
+    noted = zip(others, notes or [_ALSO] * len(others), strict=True)
+    return replace(
+        first,
+        place=replace(first.place, message=first.place.message.then(count)),
+        related=[*first.related, *(replace(other.place, message=note) for other, note in noted)],
+        settles=first.settles.union(*(other.settles for other in others)),
+        cure=cure,
+    )

@@ -6,14 +6,14 @@ import pytest
 
 from reviewer.engine import schema
 from reviewer.rules import all_rules, gcp
-from reviewer.rules.ordering.loading import ROWS
+from reviewer.rules.ordering.loading import ROWS, load_rows
 from reviewer.rules.ordering.model import PROVIDER, SELF, Side
 from reviewer.rules.ordering.reporting import check_rows
-from reviewer.rules.ordering.table import all_rows, rows_for
+from reviewer.rules.ordering.table import rows_for
 from tests.support.ordering_rows import configuration_for
 from tests.support.reviewing import root_of
 
-ALL_ROWS = all_rows()
+ALL_ROWS = [row for file in sorted(ROWS.glob("*/*.toml")) for row in load_rows(file.read_text("utf-8"), file.name)]
 each_row = pytest.mark.parametrize("row", ALL_ROWS, ids=lambda row: row.id)
 
 # The tables are made from the google provider, and these are only in google-beta.

@@ -49,7 +49,7 @@ def test_a_team_row_works_for_a_provider_that_we_do_not_know(text):
         ({"same": '["a b"]'}, "`same` must be an argument"),
         ({"form": '"table/x"'}, "`form` must be parts"),
         ({"when": '{ argument = "a" }'}, "needs exactly one of"),
-        ({"severity": '"fatal"'}, "one of error, warning, info"),
+        ({"severity": '"fatal"'}, '"error", "warning" or "info"'),
         ({"source": '"the wiki"'}, "`source` must be a URL"),
         ({"pattern": '"scaled"', "bounds": '"min"'}, "two arguments"),
         ({"pattern": '"scaled"', "rival": None}, "needs `when`"),

@@ -19,6 +19,7 @@ _STANDBY = "high_availability.standby_availability_zone"
 def check(root: Root) -> Iterator[Fault]:
     for server in root.resources("azurerm_postgresql_flexible_server"):
         unset = ["zone"] if server.get("zone").is_null else []
+        # The provider refuses a change of the standby zone only in this mode.
         modes = (mode.value.text for mode in server.arguments("high_availability.mode"))
         if "ZoneRedundant" in modes and server.get(_STANDBY).is_null:
             unset.append(_STANDBY)

@@ -18,9 +18,9 @@ from reviewer.engine.values.strings import pieces
 from reviewer.rules.habits import as_habit
 from reviewer.rules.ownership.claims import may_list
 from reviewer.rules.ownership.finder import MAX_PARTNERS
-from reviewer.rules.ownership.reporting import call_places
 from reviewer.rules.ownership.switches import coexist
 from reviewer.rules.ownership.targets import SCOPES, Target, is_same, target_of
+from reviewer.rules.proofs import call_places
 from reviewer.rules.rule import Fault, Rule
 
 _TYPE = re.compile(r"(google_.+)_iam_(policy|binding|member|audit_config)")
@@ -152,7 +152,7 @@ def _fault(owner: Grant, others: list[Grant]) -> Fault:
         other=_ANOTHER_INSTANCE if other.instance.node is instance.node else other.instance.address,
     )
     related = [one.instance.place(_ALSO) for one in others if one.instance.node is not instance.node]
-    return Fault(instance.place(message), [*related, *call_places(instance, other.instance)])
+    return Fault(instance.place(message), [*related, *call_places(instance.node, other.instance.node)])
 
 
 RULE = Rule(

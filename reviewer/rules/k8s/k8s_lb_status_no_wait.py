@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from reviewer.engine.findings import Severity
 from reviewer.engine.graph.nodes import Node
 from reviewer.engine.graph.order import walk
-from reviewer.engine.graph.uses import enclosing
+from reviewer.engine.graph.uses import enclosing, is_under_try
 from reviewer.engine.identity import same_name
 from reviewer.engine.modules.names import RESOURCE_KINDS, Kind
 from reviewer.engine.root import Root
-from reviewer.engine.syntax.tree import Attribute, Call, Conditional, Expr, For, Reference
+from reviewer.engine.syntax.tree import Attribute, Conditional, Expr, For, Reference
 from reviewer.engine.text import Text
 from reviewer.engine.values.instances import Instance
 from reviewer.engine.values.model import Unresolved
@@ -101,11 +101,11 @@ def _status_owner(indexing: Indexed) -> Instance | None:
 def _is_guarded(site: Site) -> bool:
     """The read is inside `try` or `can`, or under a condition that tests the status first."""
     for holder in (site.node, *site.node.module.calls()):
+        if is_under_try(holder.declaration, site.span):
+            return True
         around = list(enclosing(holder.declaration, site.span))
         read = next((outer.source for outer in reversed(around) if isinstance(outer, Reference)), "")
         for outer in around:
-            if isinstance(outer, Call) and outer.name in ("try", "can"):
-                return True
             if isinstance(outer, (Conditional, For)) and outer.condition and _tests(holder, outer.condition, read):
                 return True
     return False

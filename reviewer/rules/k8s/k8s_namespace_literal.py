@@ -11,11 +11,10 @@ from reviewer.engine.modules.names import Kind
 from reviewer.engine.root import Root
 from reviewer.engine.text import Text
 from reviewer.engine.values.conditions import exclusive
-from reviewer.engine.values.documents import document_in
-from reviewer.engine.values.elements import index
 from reviewer.engine.values.instances import Instance
 from reviewer.engine.values.model import Value
 from reviewer.rules import overlaps
+from reviewer.rules.k8s.manifests import manifest_field
 from reviewer.rules.naming.finder import Named, Spelling, names_of
 from reviewer.rules.naming.mentions import Mention, mentions
 from reviewer.rules.naming.model import Row
@@ -66,17 +65,10 @@ def _is_built_in(namespace: str) -> bool:
 def _in_yaml(root: Root) -> Creators:
     found: Creators = {}
     for one in root.resources(YAML):
-        name = _field(one, "metadata", "name")
-        if _field(one, "kind").text == "Namespace" and rendered(name):
+        name = manifest_field(one, "metadata", "name")
+        if manifest_field(one, "kind").text == "Namespace" and rendered(name):
             found.setdefault(rendered(name), []).append(Named(one, name, one.span("yaml_body"), one.conditions))
     return found
-
-
-def _field(manifest: Instance, *path: str) -> Value:
-    value = document_in(manifest.get("yaml_body")) or Value(None)
-    for key in path:
-        value = index(value, Value(key))
-    return value
 
 
 def _makes_its_own(consumer: Instance) -> bool:
@@ -89,7 +81,7 @@ def _races(root: Root, consumer: Instance, creators: Creators) -> Iterator[Race]
     row = Row(consumer.type, ARGUMENTS.get(consumer.type, "metadata.namespace"), NAMESPACES[0], "")
     found = list(mentions(consumer, row))
     if consumer.type == YAML and not found:
-        namespace = _field(consumer, "metadata", "namespace")
+        namespace = manifest_field(consumer, "metadata", "namespace")
         found = [Mention(namespace, consumer.span("yaml_body"), consumer.conditions, consumer, whole=False)]
     for mention in found:
         candidates = [

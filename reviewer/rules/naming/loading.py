@@ -10,11 +10,10 @@ from typing import Any
 from reviewer.engine.text import Text
 from reviewer.rules.naming.forms import NAME
 from reviewer.rules.naming.model import Form, Kind, Row
-from reviewer.rules.row_fields import Fields, parse_toml
+from reviewer.rules.row_fields import PATH, Fields, parse_toml
 
-_PATH = r"[\w-]+(?:\.[\w-]+)*"
-_ARGUMENT = re.compile(rf"((?:data\.)?[a-z][a-z0-9]*_[\w*]+)\.({_PATH}(?:\[[^]]+\])?)")
-_TARGET = re.compile(rf"([a-z][a-z0-9]*_[\w*]+)(?:\.({_PATH}))?")
+_ARGUMENT = re.compile(rf"((?:data\.)?[a-z][a-z0-9]*_[\w*]+)\.({PATH}(?:\[[^]]+\])?)")
+_TARGET = re.compile(rf"([a-z][a-z0-9]*_[\w*]+)(?:\.({PATH}))?")
 _ROW_KEYS = ("argument", "names", "reason", "source", "id", "forms", "scope", "but_not")
 _ROW_CONDITIONS = ("when", "target_when", "unless")
 _ROW_SWITCHES = ("anywhere", "policy", "retries")
@@ -77,7 +76,7 @@ def _rows(entry: Fields) -> Iterator[Row]:
 def _kind(type_name: str, entry: Fields) -> Kind:
     entry.only(_KIND_KEYS, required=1)
     name = entry.values["name"]
-    if not isinstance(name, str) or not re.fullmatch(_PATH, name):
+    if not isinstance(name, str) or not re.fullmatch(PATH, name):
         entry.expected("name", Text("an argument's name", "参数名"))
     return Kind(type_name, name, _forms(entry), entry.texts("scope") if "scope" in entry.values else None)
 

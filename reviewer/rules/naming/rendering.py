@@ -1,4 +1,4 @@
-"""Values as plain strings that can be searched, with a token in the place of each part that isn't known."""
+"""Names in the form in which they are compared."""
 
 from __future__ import annotations
 
@@ -6,19 +6,12 @@ import posixpath
 
 from reviewer.engine.values.model import Invalid, Unresolved, Value
 from reviewer.engine.values.strings import pieces
-
-
-def token(part: Value) -> str:
-    """Equal for equal symbols. Private-use characters keep it apart from real text and from separators."""
-    return f"\ue000{abs(part.key)}\ue001"
+from reviewer.rules.spellings import spelling
 
 
 def rendered(value: Value) -> str:
     """Empty for what cannot be a name: null, a collection, or an expression that fails."""
-    parts = pieces(value)
-    if any(part.text is None and not _is_symbolic(part) for part in parts):
-        return ""
-    return "".join(token(part) if part.text is None else part.text for part in parts)
+    return spelling(value) if all(part.text is not None or _is_symbolic(part) for part in pieces(value)) else ""
 
 
 def comparable(text: str, type_name: str) -> str:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
 from typing import NamedTuple
 
 from reviewer.engine.cures import Cure
@@ -17,9 +16,10 @@ from reviewer.engine.text import Text
 from reviewer.engine.values.model import Value
 from reviewer.engine.values.provenance import Hop, history
 from reviewer.rules import cures
-from reviewer.rules.habits import MORE_PLACES
+from reviewer.rules.habits import as_one
 from reviewer.rules.naming.finder import Spelling
 from reviewer.rules.pictures import missing_links
+from reviewer.rules.proofs import call_places
 from reviewer.rules.rule import Fault
 
 MAX_HOPS = 4
@@ -30,13 +30,11 @@ MAX_OBJECTS = 5
 
 _CREATED = Text("created here with the same name", "在此处以相同名称创建")
 _PASSES = Text("the name comes through {name}", "名称经由 {name} 传入")
-_CALLED = Text("called here", "在此处调用")
 _REFER = Text("Refer to {reference} instead.", "请改为引用 {reference}。")
 _WAIT = Text("Add it to depends_on.", "请把它加入 depends_on。")
 _PASS_ON = Text(
     "Pass on the resource's own attribute instead of the spelled name.", "请传递该资源自身的属性，而不是直接写名称。"
 )
-_ONE_MORE = Text("One more place has the same fault.", "另有 1 处存在同样的问题。")
 _ALSO = Text("also names {target} without waiting for it", "同样写了 {target} 的名称，却没有等待它")
 _ALL = Text("Make each block wait for the object that it names.", "让每个块都等待它所指的对象。")
 
@@ -56,8 +54,11 @@ def proof(spelling: Spelling) -> list[Place]:
         # The rest of a longer string has sources of its own, such as the project.
         hops = [node for node in hops if node in _hops(spelling.named.name)]
     way = [node.place(_PASSES.format(name=node.address)) for node in hops[:MAX_HOPS] if node.declaration]
-    calls = [call.place(_CALLED) for call in islice(spelling.consumer.node.module.calls(), 1)]
-    return [spelling.target.place(_CREATED, spelling.named.span), *reversed(way), *calls]
+    return [
+        spelling.target.place(_CREATED, spelling.named.span),
+        *reversed(way),
+        *call_places(spelling.consumer.node)[:1],
+    ]
 
 
 def _hops(value: Value) -> list[Node]:
@@ -124,22 +125,7 @@ def _merged(root: Root, leading: list[Race], following: list[Race]) -> Fault:
     fault = replace(first.fault, links=missing_links(root, pairs))
     if not others:
         return fault
-    count = MORE_PLACES.format(count=len(others)) if len(others) > 1 else _ONE_MORE
-    also = [replace(race.fault.place, message=_ALSO.format(target=race.target.address)) for race in others]
-    return replace(
-        fault,
-        place=replace(fault.place, message=fault.place.message.then(count)),
-        related=[*fault.related, *also],
-        severity=fault.severity if all(race.fault.severity for race in others) else None,
-        settles=fault.settles.union(*(race.fault.settles for race in others)),
-        cure=_joint_cure(leading) if len(leading) > 1 else fault.cure,
-    )
-
-
-def _joint_cure(races: list[Race]) -> Cure | None:
-    found = [race.fault.cure for race in races if race.fault.cure]
-    edits = dict.fromkeys(edit for cure in found for edit in cure.edits)
-    # Two new `depends_on` in one block would clash.
-    if len(found) < len(races) or len({(edit.file, edit.start) for edit in edits}) < len(edits):
-        return None
-    return cures.cure(_ALL, edits, next((cure.risk for cure in found if cure.risk), None))
+    fault = replace(fault, severity=fault.severity if all(race.fault.severity for race in others) else None)
+    cure = cures.joined(_ALL, (race.fault.cure for race in leading)) if len(leading) > 1 else fault.cure
+    notes = [_ALSO.format(target=race.target.address) for race in others]
+    return as_one([fault, *(race.fault for race in others)], cure, notes)

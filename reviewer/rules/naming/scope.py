@@ -13,8 +13,9 @@ from reviewer.engine.values.strings import pieces
 from reviewer.rules.naming import forms
 from reviewer.rules.naming.mentions import Mention
 from reviewer.rules.naming.model import Kind, Row
-from reviewer.rules.naming.rendering import comparable, is_file, rendered, token
+from reviewer.rules.naming.rendering import comparable, is_file, rendered
 from reviewer.rules.naming.table import built_in_kind
+from reviewer.rules.spellings import token
 
 _NAMESPACE = "metadata.namespace"
 _USUAL_SCOPE = {

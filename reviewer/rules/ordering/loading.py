@@ -11,7 +11,7 @@ from typing import Any
 from reviewer.engine.findings import Severity
 from reviewer.engine.text import Text
 from reviewer.rules.ordering.model import GENERAL_RULE, Hop, Link, Pair, Prerequisite, Row, Side
-from reviewer.rules.row_fields import Fields, parse_toml
+from reviewer.rules.row_fields import PATH, Fields, parse_toml
 
 ROWS = Path(__file__).parent / "rows"
 MAX_TYPES = 50
@@ -36,10 +36,9 @@ _OPTIONAL = (
 _PREREQUISITE_KEYS = ("resource", "when", "unless", "via", "grants", "admits", "any_provider", "excuses", *PAIR_TESTS)
 
 _TYPE = r"[a-z][a-z0-9]*_\w*(?:\*\w*)?"
-_PATH = r"\w[\w-]*(?:\.[\w-]+)*"
 _SIDE = re.compile(rf"((?:data\.)?{_TYPE})(?:\.(.+))?")
-_STEP = re.compile(rf"\s*(?:->\s*({_PATH})|<-\s*(\w+)\.({_PATH}))")
-_LINK = re.compile(rf"({_PATH})(\s.*)?")
+_STEP = re.compile(rf"\s*(?:->\s*({PATH})|<-\s*(\w+)\.({PATH}))")
+_LINK = re.compile(rf"({PATH})(\s.*)?")
 _VERSION = re.compile(r"[0-9]{1,9}(?:\.[0-9]{1,9}){0,2}")
 
 _SIDE_SHAPE = Text(

@@ -168,8 +168,8 @@ def _applies(condition: Condition, consumer: Instance) -> bool:
     """A dynamic block that may be on counts, as a resource with such a `count` does."""
     if condition.holds(consumer):
         return True
-    wants_it = (condition.operator, condition.wanted) == ("set", ("true",))
-    return wants_it and any(isinstance(member.value.data, Body) for member in consumer.members(condition.argument))
+    members = consumer.members(condition.argument) if condition.wants_set else ()
+    return any(isinstance(member.value.data, Body) for member in members)
 
 
 def _may_be_one(use: Reached, other: Reached) -> bool:
@@ -181,4 +181,4 @@ def _may_be_one(use: Reached, other: Reached) -> bool:
 
 
 def _denies(condition: Condition) -> bool:
-    return condition.operator == "is_not" or (condition.operator, condition.wanted) == ("set", ("false",))
+    return condition.operator == "is_not" or condition.wants_set is False

@@ -13,6 +13,7 @@ from reviewer.engine.values.instances import Instance
 from reviewer.engine.values.model import Seq, Unresolved, Value, options
 from reviewer.engine.values.provenance import Read, RemoteOutput, history, reads
 from reviewer.engine.values.strings import pieces
+from reviewer.rules.spellings import spelled_in, spelling
 
 _OWN_NAMES = {
     "aws_db_instance": "identifier",
@@ -34,23 +35,6 @@ _SELECTIONS = frozenset(
 )
 _OUTPUT_SUFFIX = re.compile(r"_?(?:arn|id|name|url|self_link|email)$")
 _MAX_DEPTH = 6
-
-
-def spelling(value: Value) -> str:
-    """A string with a marker for each part that isn't known, so that equal parts have equal markers."""
-    return "".join(
-        f"\ue000{part.key:x}\ue001".replace("-", "n") if part.text is None else part.text for part in pieces(value)
-    )
-
-
-def spelled_in(name: str, text: str) -> bool:
-    """Whether a spelling occurs in another as a whole name, not as the start or end of a longer one."""
-    return bool(name) and name in text and bool(re.search(rf"(?<![\w\ue001-]){re.escape(name)}(?![\w\ue000-])", text))
-
-
-def words_of(text: str) -> list[str]:
-    """The runs of name characters. Where one spelling is `spelled_in` another, so is each of its words."""
-    return re.findall(r"[\w\ue000\ue001-]+", text)
 
 
 def own_name(instance: Instance) -> Value:

@@ -13,11 +13,13 @@ from reviewer.engine.root import Root
 from reviewer.engine.source import Span
 from reviewer.engine.text import Text
 from reviewer.rules import cures, overlaps
+from reviewer.rules.habits import as_habit
 from reviewer.rules.ordering.model import GENERAL_RULE, Row
 from reviewer.rules.ordering.needs import Need, unmet_needs
 from reviewer.rules.ordering.odds import odds_of
 from reviewer.rules.ordering.table import rows_for
 from reviewer.rules.pictures import missing_links
+from reviewer.rules.proofs import call_places
 from reviewer.rules.rule import Fault
 
 _MAX_NAMED = 3
@@ -34,7 +36,6 @@ _BREAK_FIRST = Text(
 _MORE = Text("{names} and {count} more", "{names} 等另外 {count} 个资源")
 _STEP = Text("this has to come first", "必须先完成此资源")
 _ALSO = Text("this does not wait for it either", "此资源同样没有等待它")
-_CALL = Text("called here", "在此处调用")
 _WAIT_ALL = Text("Make {count} blocks wait for {steps}.", "让 {count} 个块等待 {steps}。")
 
 
@@ -73,24 +74,35 @@ def faults_of(root: Root, needs: Iterable[Need]) -> Iterator[Fault]:
 
 def gap_faults(root: Root, gaps: Iterable[Gap], general: bool = False) -> Iterator[Fault]:
     """A general fault gives way to the rule about spelled names; a specific one takes that rule's place."""
-    causes: dict[Hashable, dict[Node, Gap]] = {}
+    causes: dict[tuple[frozenset[Node], Text, Severity, bool], dict[Node, Gap]] = {}
     for gap in gaps:
         cause = frozenset(gap.steps), gap.reason, gap.severity, gap.reversed
         causes.setdefault(cause, {}).setdefault(gap.consumer, gap)
-    for by_consumer in causes.values():
-        first = first_of(root, list(by_consumer.values()))
-        gap = first[0]
-        others = [one for one in by_consumer.values() if one is not gap]
-        yield Fault(
-            gap.consumer.place(_message(gap), gap.span),
-            _related(gap, others),
-            gap.severity,
-            key=overlaps.fault(GENERAL_RULE, gap.consumer, gap.steps[0]) if general and not others else None,
-            settles=frozenset(() if general else _spelled_names(root, by_consumer, gap.steps)),
-            cure=None if gap.reversed else _cure(first),
-            links=missing_links(root, [(one.consumer, step) for one in (gap, *others) for step in gap.steps]),
-            in_module=all(node.module.call for node in (gap.consumer, *gap.steps)),
-        )
+    advice: dict[Text, list[Fault]] = {}
+    for (_, reason, severity, _), by_consumer in causes.items():
+        fault = _fault(root, by_consumer, general)
+        if severity is Severity.INFO:
+            advice.setdefault(reason, []).append(fault)
+        else:
+            yield fault
+    # Each warning keeps its own finding, so that a new one shows as new.
+    yield from (fault for alike in advice.values() for fault in as_habit(alike))
+
+
+def _fault(root: Root, by_consumer: dict[Node, Gap], general: bool) -> Fault:
+    first = first_of(root, list(by_consumer.values()))
+    gap = first[0]
+    others = [one for one in by_consumer.values() if one is not gap]
+    return Fault(
+        gap.consumer.place(_message(gap), gap.span),
+        _related(gap, others),
+        gap.severity,
+        key=overlaps.fault(GENERAL_RULE, gap.consumer, gap.steps[0]) if general and not others else None,
+        settles=frozenset(() if general else _spelled_names(root, by_consumer, gap.steps)),
+        cure=None if gap.reversed else _cure(first),
+        links=missing_links(root, [(one.consumer, step) for one in (gap, *others) for step in gap.steps]),
+        in_module=all(node.module.call for node in (gap.consumer, *gap.steps)),
+    )
 
 
 def first_of(root: Root, gaps: Sequence[Gap]) -> list[Gap]:
@@ -132,7 +144,7 @@ def _message(gap: Gap) -> Text:
 def _related(gap: Gap, others: list[Gap]) -> list[Place]:
     return [
         *(step.place(_STEP) for step in gap.steps[:_MAX_RELATED]),
-        *(call.place(_CALL) for call in gap.consumer.module.calls()),
+        *call_places(gap.consumer),
         *(other.consumer.place(_ALSO, other.span) for other in others),
     ]
 
@@ -143,12 +155,8 @@ def _spelled_names(root: Root, consumers: Iterable[Node], steps: Sequence[Node])
 
 
 def _cure(gaps: list[Gap]) -> Cure | None:
-    found = [cure for gap in gaps if (cure := cures.wait_for(gap.consumer, gap.steps))]
-    if len(found) < len(gaps):
-        return None
-    distinct = list({cure.edits: cure for cure in found}.values())
+    each = (cures.wait_for(gap.consumer, gap.steps) for gap in gaps)
+    distinct = list({cure and cure.edits: cure for cure in each}.values())
     if len(distinct) == 1:
         return distinct[0]
-    summary = _WAIT_ALL.format(count=len(distinct), steps=_listed(gaps[0].steps))
-    risk = next((cure.risk for cure in distinct if cure.risk), None)
-    return cures.cure(summary, (edit for cure in distinct for edit in cure.edits), risk)
+    return cures.joined(_WAIT_ALL.format(count=len(distinct), steps=_listed(gaps[0].steps)), distinct)

@@ -17,8 +17,9 @@ from reviewer.engine.values.strings import pieces
 from reviewer.rules.conditions import Condition
 from reviewer.rules.ordering.links import Links
 from reviewer.rules.ordering.model import Pair, Prerequisite
-from reviewer.rules.ordering.objects import Handle, spelled_in
+from reviewer.rules.ordering.objects import Handle
 from reviewer.rules.ordering.policies import UNREADABLE, Statement, statements_in
+from reviewer.rules.spellings import spelled_in
 
 Verdict = bool | None
 

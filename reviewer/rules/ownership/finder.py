@@ -73,7 +73,7 @@ def _holds(condition: Condition, instance: Instance) -> bool:
     if start != PROVIDER:
         return condition.holds(instance)
     if instance.provider is None:
-        return (condition.operator, condition.wanted) == ("set", ("false",))
+        return condition.wants_set is False
     return replace(condition, argument=rest).holds(instance.provider)
 
 

@@ -6,15 +6,14 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from reviewer.engine.findings import Severity
 from reviewer.engine.text import Text
 from reviewer.rules.ownership.model import GENERAL_RULE, Party, Pattern, Row
-from reviewer.rules.row_fields import Fields, parse_toml
+from reviewer.rules.row_fields import PATH, Fields, parse_toml
 
 MAX_PARTIES = 50
 
-_PATH = r"[\w-]+(?:\.[\w-]+)*"
-_PARTY = re.compile(rf"([a-z][a-z0-9]*_\w+)(?:\.({_PATH}))?")
+
+_PARTY = re.compile(rf"([a-z][a-z0-9]*_\w+)(?:\.({PATH}))?")
 _SETTING = re.compile(r"[\w-]+(?:\[\d+])?(?:\.[\w-]+(?:\[\d+])?)*")
 _FORM = re.compile(r"(?:[\w*-]+|\{[\w.]+})(?:/(?:[\w*-]+|\{[\w.]+}))*")
 
@@ -64,7 +63,6 @@ def _row(fields: Fields) -> Row:
         fields.fail(_ALWAYS)
     if "entry" in fields.values and "setting" not in fields.values:
         fields.fail(_NEEDS_SETTING)
-    severity = _word(fields, "severity", *Severity)
     return Row(
         id=fields.text("id"),
         rule=fields.text("rule", GENERAL_RULE),
@@ -73,7 +71,7 @@ def _row(fields: Fields) -> Row:
         rivals=rivals,
         reason=fields.reason(),
         source=fields.source(),
-        severity=Severity(severity) if severity else None,
+        severity=fields.severity("severity"),
         setting=_path(fields, "setting", _SETTING),
         named_by=_path(fields, "named_by") or "name",
         form=_form(fields),
@@ -112,7 +110,7 @@ def _word(fields: Fields, key: str, *words: str) -> str:
     return word
 
 
-def _path(fields: Fields, key: str, shape: re.Pattern[str] | str = _PATH) -> str:
+def _path(fields: Fields, key: str, shape: re.Pattern[str] | str = PATH) -> str:
     path = fields.text(key)
     if path and not re.fullmatch(shape, path):
         fields.expected(key, _PATH_SHAPE)
@@ -120,7 +118,7 @@ def _path(fields: Fields, key: str, shape: re.Pattern[str] | str = _PATH) -> str
 
 
 def _paths(fields: Fields, key: str) -> tuple[str, ...]:
-    return tuple(p if re.fullmatch(_PATH, p) else fields.expected(key, _PATH_SHAPE, p) for p in fields.texts(key))
+    return tuple(p if re.fullmatch(PATH, p) else fields.expected(key, _PATH_SHAPE, p) for p in fields.texts(key))
 
 
 def _bounds(fields: Fields) -> tuple[str, ...]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from reviewer.engine.cures import Cure
-from reviewer.engine.findings import Place
 from reviewer.engine.graph.nodes import Node
 from reviewer.engine.root import Root
 from reviewer.engine.text import Text
@@ -14,6 +13,7 @@ from reviewer.rules import cures
 from reviewer.rules.ownership.finder import Conflict, conflicts
 from reviewer.rules.ownership.model import Pattern, Row
 from reviewer.rules.ownership.table import rows_for
+from reviewer.rules.proofs import call_places
 from reviewer.rules.rule import Fault
 
 _MAX_RELATED = 10
@@ -40,7 +40,6 @@ _SCALES_ITSELF = Text(
 _ALONE = Text("{owner} claims a setting that others share.", "{owner} 独占了一项与他人共用的设置。")
 _HOLDS = Text("holds the whole setting", "此处管理整项设置")
 _WRITES = Text("writes to it too", "此处也写入这项设置")
-_CALLED = Text("calls the module that holds {resource}", "此处调用了 {resource} 所在的模块")
 _FROZEN = Text(
     "Later edits to `{setting}` will have no effect on the live resource.",
     "此后对 `{setting}` 的修改不会再作用于线上资源。",
@@ -64,14 +63,6 @@ def faults(root: Root, rows: Iterable[Row]) -> Iterator[Fault]:
         yield _fault(list(group.values())[:_MAX_RELATED])
 
 
-def call_places(*instances: Instance) -> list[Place]:
-    return [
-        call.place(_CALLED.format(resource=instance.node.name))
-        for instance in instances
-        for call in instance.node.module.calls()
-    ]
-
-
 def _fault(group: list[Conflict]) -> Fault:
     first = group[0]
     row, owner, rival = first
@@ -86,7 +77,7 @@ def _fault(group: list[Conflict]) -> Fault:
     else:
         place = rival.instance.place(message, rival.span)
         related = [conflict.owner.instance.place(_HOLDS, conflict.row.path) for conflict in group]
-    related += call_places(owner.instance, *(one.instance for one in others[:1]))
+    related += call_places(owner.instance.node, *(one.instance.node for one in others[:1]))
     return Fault(place, related, row.severity, cure=_cure(row, owner.instance))
 
 

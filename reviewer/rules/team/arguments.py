@@ -16,8 +16,7 @@ from reviewer.engine.values import conditions
 from reviewer.engine.values.instances import Instance
 from reviewer.engine.values.provenance import Read, reads
 from reviewer.rules.conditions import Condition, all_hold
-from reviewer.rules.ownership.reporting import call_places
-from reviewer.rules.proofs import step_place
+from reviewer.rules.proofs import call_places, step_place
 from reviewer.rules.row_fields import Fields
 from reviewer.rules.rule import Fault
 
@@ -78,7 +77,7 @@ class Flow:
                     names = {"source": f"{source.address}.{read.attribute}", "argument": target.path}
                     place = block.place(_FEEDS.format(block=block.address, **names).then(self.reason), member.span)
                     way = [step_place(read)] if read.site.node is not block.node else []
-                    proof = [source.place(_SOURCE.format(attribute=read.attribute)), *way, *call_places(block)]
+                    proof = [source.place(_SOURCE.format(attribute=read.attribute)), *way, *call_places(block.node)]
                     yield Fault(place, proof, self.severity)
 
     def _is_forbidden(self, read: Read, block: Instance) -> bool:
@@ -98,7 +97,9 @@ class ArgumentCheck:
             if all_hold(self.when, block):
                 message = _ABOUT.format(block=block.address, reason=self.reason)
                 yield Fault(
-                    block.place(message, self.when[0].argument if self.when else ""), call_places(block), self.severity
+                    block.place(message, self.when[0].argument if self.when else ""),
+                    call_places(block.node),
+                    self.severity,
                 )
 
 
