@@ -63,6 +63,8 @@ class Finding:
     """The edges of its picture."""
     in_module: bool = False
     """It lies wholly in called modules."""
+    inner_fingerprint: str = ""
+    """The fingerprint that it would have without the first folder of its path."""
 
     @property
     def roots(self) -> tuple[str, ...]:

@@ -81,7 +81,7 @@ def _for_every_call(cure: Cure, others: list[Cure]) -> Cure:
 
 def _fingerprinted(findings: list[Finding], upload: Upload) -> list[Finding]:
     """From the rule, the file, the block and the marked text; equal ones are numbered in order."""
-    seen: Counter[str] = Counter()
+    seen: Counter[tuple[str, ...]] = Counter()
     result = []
     for finding in findings:
         place, marked = finding.place, ""
@@ -89,8 +89,15 @@ def _fingerprinted(findings: list[Finding], upload: Upload) -> list[Finding]:
             end = place.end_column - 1 if place.end_line == place.line else None
             marked = "".join(file.line(place.line)[place.column - 1 : end].split())
         # Which call showed the fault first is no part of it.
-        identity = "\0".join((finding.rule, place.file, local_address(place.address), marked))
-        seen[identity] += 1
-        digest = hashlib.sha256(f"{identity}\0{seen[identity]}".encode(errors="replace")).hexdigest()
-        result.append(replace(finding, fingerprint=digest[:32]))
+        block = local_address(place.address)
+        seen[identity := (finding.rule, place.file, block, marked)] += 1
+        whole, inner = (
+            _digest(finding.rule, path, block, marked, str(seen[identity]))
+            for path in (place.file, place.file.split("/", 1)[-1])
+        )
+        result.append(replace(finding, fingerprint=whole, inner_fingerprint=inner))
     return result
+
+
+def _digest(*parts: str) -> str:
+    return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:32]

@@ -26,7 +26,7 @@ _INSIDE = Text(
 _USES_PROVIDER = Text("{source} uses {target}", "{source} 使用 {target}")
 _ALSO = Text("in another loop of these blocks: {hop}", "这些块之间的另一个环：{hop}")
 
-_ORIGIN = Text("its {attribute} is known only after apply", "它的 {attribute} 要到 apply 之后才能确定")
+_ORIGIN = Text("its attribute {attribute} is known only after apply", "它的 {attribute} 要到 apply 之后才能确定")
 _DEFERRED = Text("this puts off reading {data} until apply", "这一处使 {data} 推迟到 apply 时才读取")
 _IMPURE = Text("{function}() has a new value in each run", "{function}() 每次运行都会得到新值")
 _CALLS = Text("calls the module that holds {block}", "此处调用了 {block} 所在的模块")

@@ -38,6 +38,7 @@ BASE = """
 
 PLANNED = """
     count = local.v != null ? 1 : 0
+    count = "caf\u00e9" == "cafe\u0301" ? 1 : length(local.ul)
     count = "p-${local.u}" != null ? 1 : 0
     count = "p-${local.u}" != "" ? 1 : 0
     count = startswith("p-${local.u}", "p-") ? 1 : 0

@@ -1,3 +1,5 @@
+import pytest
+
 from reviewer.engine.findings import Severity
 from tests.support.reviewing import findings_of
 
@@ -15,3 +17,18 @@ def test_many_undeclared_names_are_one_warning_since_files_may_be_generated():
     [finding] = undeclared(6)
     assert finding.severity is Severity.WARNING
     assert [place.line for place in (finding.place, *finding.related)] == [1, 2, 3, 4, 5, 6]
+
+
+@pytest.mark.parametrize(
+    ("path", "beside", "expected"),
+    [
+        ("mixins/policy.tf", {"app/main.tf": "locals { a = 1 }"}, []),
+        ("mixins/policy.tf", {}, [Severity.ERROR]),
+        ("mixins/main.tf", {"app/main.tf": "locals { a = 1 }"}, [Severity.ERROR]),
+        ("mixins/policy.tf", {"app/main.tf": 'module "m" { source = "../mixins" }'}, [Severity.ERROR]),
+        ("mixins/policy.tf", {"app/main.tf": "locals { a = 1 }", "mixins/t.tf": "terraform {}"}, [Severity.ERROR]),
+    ],
+)
+def test_a_lone_file_that_nothing_calls_may_be_a_snippet(path, beside, expected):
+    findings = findings_of({path: 'output "o" { value = var.v }', **beside}, "undeclared-reference")
+    assert [finding.severity for finding in findings] == expected

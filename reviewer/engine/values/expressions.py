@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Protocol
@@ -88,7 +89,9 @@ class Scope:
 
 def evaluate(expr: tree.Expr, scope: Scope) -> Value:
     if type(expr) is tree.Literal:
-        return Value(expr.value)
+        data = expr.value
+        # Terraform composes the characters of every string, however an editor saved them.
+        return Value(unicodedata.normalize("NFC", data) if type(data) is str and not data.isascii() else data)
     work = scope.names.work
     if not work.spend(1):
         return unique_symbol()

@@ -55,7 +55,7 @@ def check(root: Root) -> Iterator[Fault]:
         missing: dict[Name, list[tuple[Node, Use]]] = {}
         for holder, use, name in sorted(module.undeclared, key=lambda found: _is_idle(root, found[0])):
             missing.setdefault(name, []).append((holder, use))
-        complete = module.folder.complete
+        complete = module.folder.complete and not _is_snippet(root, module)
         if complete and len(missing) > _MOST_MISTAKES:
             yield _files_missing(missing)
             continue
@@ -74,6 +74,16 @@ def check(root: Root) -> Iterator[Fault]:
                     severity,
                 )
         yield from _missing_outputs(root, module)
+
+
+def _is_snippet(root: Root, module: Module) -> bool:
+    """One file among other folders, with no settings and no usual name, is there to be copied into a module."""
+    folder = root.folder
+    if module.call or len(root.project.folders) == 1 or folder.blocks("terraform"):
+        return False
+    files = {declaration.file for declaration in folder.declarations.values()}
+    has_provider = any(name.kind is Kind.PROVIDER for name in folder.declarations)
+    return len(files) == 1 and not has_provider and not files.pop().name.startswith("main.")
 
 
 def _files_missing(missing: dict[Name, list[tuple[Node, Use]]]) -> Fault:
