@@ -1,5 +1,5 @@
 from django.apps import AppConfig
-from django.db.models.signals import post_delete
+from django.db.models.signals import post_delete, pre_delete
 
 
 class ReviewerConfig(AppConfig):
@@ -10,8 +10,9 @@ class ReviewerConfig(AppConfig):
         from knowledge.search import misses
         from reviewer.article_check import check_code
         from reviewer.secrets import mask
-        from reviewer.triage import projects
+        from reviewer.triage import marks, projects
 
         code_checks.register(check_code)
+        pre_delete.connect(marks.review_deleting, sender="reviewer.Review")
         post_delete.connect(projects.review_deleted, sender="reviewer.Review")
         misses.maskers.append(mask)

@@ -77,6 +77,7 @@ class Review(models.Model):
     paste = models.TextField(blank=True, help_text="The text as pasted; empty for uploaded files.")
     has_code = models.BooleanField(default=True, help_text="False for a paste of only prose, YAML or a log.")
     complete = models.BooleanField(default=False)
+    top_folder = models.TextField(blank=True, help_text="The one folder that was uploaded, or that the archive holds.")
     size = models.PositiveIntegerField(help_text="Bytes of source.")
     layout = models.JSONField(default=dict, help_text="What intake learned besides the files' contents.")
     secrets = models.JSONField(null=True, blank=True, help_text="What to mask; found when the source is first shown.")
@@ -91,6 +92,8 @@ class Review(models.Model):
     started_at = models.DateTimeField(null=True, blank=True)
     lease_until = models.DateTimeField(null=True, blank=True)
     finished_at = models.DateTimeField(null=True, blank=True)
+    root_count = models.PositiveIntegerField(default=0)
+    roots_done = models.PositiveIntegerField(default=0)
 
     file_count = models.PositiveIntegerField(default=0)
     error_count = models.PositiveIntegerField(default=0)
@@ -115,6 +118,11 @@ class Review(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("reviewer:detail", args=[self.pk])
+
+    def inner_path(self, path: str) -> str:
+        """Without the top folder, which for that folder itself leaves nothing."""
+        top, _slash, rest = path.partition("/")
+        return rest if self.top_folder and top == self.top_folder else path
 
     @property
     def finished(self) -> bool:
@@ -147,6 +155,7 @@ class StoredFinding(models.Model):
     rule = models.CharField(max_length=200, db_index=True)
     severity = models.CharField(max_length=10)
     fingerprint = models.CharField(max_length=128)
+    inner_fingerprint = models.CharField(max_length=128, help_text="As if the review had no top folder.")
     root = models.TextField()
     place = models.JSONField()
     related = models.JSONField()
@@ -167,10 +176,11 @@ class MarkKind(models.TextChoices):
 
 
 class Mark(models.Model):
-    """A member's verdict on a finding. It holds in every review of the project that has the fingerprint."""
+    """A member's verdict on a finding. `reviewer.triage.marks` says where it holds."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="marks")
-    fingerprint = models.CharField(max_length=128)
+    fingerprint = models.CharField(max_length=128, db_index=True)
+    inner_fingerprint = models.CharField(max_length=128, db_index=True)
     rule = models.CharField(max_length=200, db_index=True)
     kind = models.CharField(max_length=10, choices=MarkKind)
     reason = models.TextField()

@@ -77,14 +77,17 @@ def submit_files(
     bundle = bundle_files(files, complete=complete)
     bundle.add_context(**(context or {}))
     title = files[0][0] if len(files) == 1 else _name_for(list(bundle.files))
-    return _submit(Review(owner=owner, title=title, idempotency_key=idempotency_key), bundle, filing)
+    # A client that sends a context has the whole tree, and its paths already start where it wants them to.
+    top = _top_folder(bundle) if context is None else ""
+    return _submit(Review(owner=owner, title=title, top_folder=top, idempotency_key=idempotency_key), bundle, filing)
 
 
 def submit_patched(review: Review, owner: User, *, unsafe: bool, only: Collection[str] = ()) -> Review:
     """Reviews the same upload again with its fixes applied. Raises what `fixing.patch_for` raises."""
     bundle = fixing.patched_bundle(review, fixing.patch_for(review, owner, unsafe=unsafe, only=only))
     paste = next(iter(bundle.files.values())).decode() if review.paste and len(bundle.files) == 1 else ""
-    return _submit(Review(owner=owner, title=review.title, paste=paste), bundle, Filing(follows=review))
+    patched = Review(owner=owner, title=review.title, paste=paste, top_folder=review.top_folder)
+    return _submit(patched, bundle, Filing(follows=review))
 
 
 def wait_for(review: Review, seconds: float) -> Review:
@@ -96,7 +99,7 @@ def wait_for(review: Review, seconds: float) -> Review:
         # Most reviews take a few hundredths of a second; the longer one has taken, the less often we ask.
         time.sleep(min(0.01 + waited / 10, 0.5, seconds - waited))
         status = current.get()
-    return review if status == review.status else Review.objects.get(pk=review.pk)
+    return review if review.finished or not seconds else Review.objects.get(pk=review.pk)
 
 
 def lacks_worker(review: Review) -> bool:
@@ -107,8 +110,9 @@ def lacks_worker(review: Review) -> bool:
 
 def _submit(review: Review, bundle: Bundle, filing: Filing) -> Review:
     errors = logs.errors_in(filing.log) if filing.log.strip() else []
-    if not errors and bundle.has_code:
-        errors = logs.errors_beside_code(review.paste)
+    errors = errors or logs.errors_in_paste(review.paste, has_code=bundle.has_code)
+    if errors and not bundle.has_code:
+        review.title = _first_line(errors[0].summary)
     review.title = storage.storable(review.title[:200])
     review.request_digest = _digest(bundle, filing) if review.idempotency_key else ""
     try:
@@ -137,6 +141,11 @@ def _digest(bundle: Bundle, filing: Filing) -> str:
 def _first_line(text: str) -> str:
     """Masked before it is cut, since half a token is not recognised."""
     return mask(text.strip()[:TITLE_CONTEXT]).partition("\n")[0][:60].strip()
+
+
+def _top_folder(bundle: Bundle) -> str:
+    tops = {path.partition("/")[0] if "/" in path else "" for path in bundle.files}
+    return storage.storable(tops.pop()) if bundle.complete and len(tops) == 1 else ""
 
 
 def _name_for(paths: list[str]) -> str:

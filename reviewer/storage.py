@@ -107,9 +107,16 @@ def save_report(review: Review, report: Report) -> None:
         warning_count=counts[Severity.WARNING],
         info_count=counts[Severity.INFO],
         unchecked=storable(report.unchecked),
+        root_count=review.root_count,
+        roots_done=review.root_count,
     )
     rows = (
-        StoredFinding(review=review, **{name: storable(getattr(f, name)) for name in COLUMNS}) for f in report.findings
+        StoredFinding(
+            review=review,
+            inner_fingerprint=finding.inner_fingerprint if review.top_folder else finding.fingerprint,
+            **{name: storable(getattr(finding, name)) for name in COLUMNS},
+        )
+        for finding in report.findings
     )
     StoredFinding.objects.bulk_create(rows, batch_size=200)
 
@@ -123,6 +130,7 @@ def load_report(review: Review) -> Report:
             place=load_place(row.place),
             related=tuple(map(load_place, row.related)),
             fingerprint=row.fingerprint,
+            inner_fingerprint=row.inner_fingerprint,
             root=row.root,
             cure=row.cure and _cure(row.cure),
             other_roots=tuple(row.other_roots),

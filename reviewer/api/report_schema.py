@@ -117,6 +117,11 @@ class UncheckedSerializer(serializers.Serializer[Any]):
     reason = serializers.CharField()
 
 
+class ProgressSerializer(serializers.Serializer[Any]):
+    roots = serializers.IntegerField(help_text="The root modules; 0 until the files have been parsed.")
+    done = serializers.IntegerField()
+
+
 class ReportSerializer(ReviewSerializer):
     """The lists are empty until `status` is `done`."""
 
@@ -129,6 +134,7 @@ class ReportSerializer(ReviewSerializer):
     log = TracedLogSerializer(allow_null=True)
     unchecked = UncheckedSerializer(many=True)
     nearest = ArticleLinkSerializer(many=True, help_text="Articles close to a paste that has no finding.")
+    progress = ProgressSerializer(required=False, help_text="Not in a download.")
     notice = serializers.CharField(required=False, help_text="Why the review is still waiting, if no worker runs.")
 
 

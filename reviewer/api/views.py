@@ -159,6 +159,7 @@ def _download(request: Request, review: Review, output: Format) -> HttpResponse:
 
 def report_for(request: Request, review: Review, against: UUID | None = None) -> dict[str, Any]:
     report = {**ReviewSerializer(review).data, **results.report_of(review, page_language(), member(request), against)}
+    report["progress"] = {"roots": review.root_count, "done": review.roots_done}
     if services.lacks_worker(review):
         report["notice"] = _("No worker is running. Start one with `firstapply worker`.")
     return report

@@ -69,6 +69,7 @@ def claim(worker_name: str, task_id: str) -> Review | None:
             worker=worker_name,
             task_id=task_id,
             started_at=Now(),
+            roots_done=0,
             lease_until=Now() + lease_length(),
         )
         return Review.objects.get(pk=review_id)
@@ -77,6 +78,11 @@ def claim(worker_name: str, task_id: str) -> Review | None:
 def renew(task_ids: Collection[str]) -> None:
     if task_ids:
         _running().filter(task_id__in=task_ids).update(lease_until=Now() + lease_length())
+
+
+def advance(review: Review, roots_done: int) -> bool:
+    """Records the progress. False if this attempt has lost the review, and may as well stop."""
+    return bool(_attempt(review).update(roots_done=roots_done, root_count=review.root_count))
 
 
 @transaction.atomic
@@ -92,9 +98,13 @@ def fail(review: Review, reason: Text) -> None:
 
 
 def _close(review: Review, status: Status, reason: Text | None = None) -> bool:
-    """False if this attempt has lost the review: it was deleted, or its lease ran out and it went back in the queue."""
-    mine = _running().filter(pk=review.pk, attempts=review.attempts)
+    mine = _attempt(review)
     return bool(mine.update(status=status, failure=storage.storable(reason), finished_at=Now(), lease_until=None))
+
+
+def _attempt(review: Review) -> ReviewQuerySet:
+    """Empty if this attempt has lost the review: it was deleted, or its lease ran out and it went back in the queue."""
+    return _running().filter(pk=review.pk, attempts=review.attempts)
 
 
 def sweep() -> None:

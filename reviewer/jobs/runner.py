@@ -8,11 +8,11 @@ import resource
 import sys
 import time
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from celery.exceptions import SoftTimeLimitExceeded
 from django.conf import settings
-from django.db import DatabaseError, InterfaceError, OperationalError, connection
+from django.db import Error, InterfaceError, OperationalError, connection
 
 from kbsite.disk import is_disk_full
 from reviewer import limits, patches, pipeline, storage
@@ -23,10 +23,13 @@ from reviewer.intake.paste import MAIN
 from reviewer.jobs import protocol
 from reviewer.jobs.nudge import nudge
 from reviewer.models import Review
-from reviewer.rules.rule import Rule
+from reviewer.patches.offers import report_with_fixes
+from reviewer.pipeline.run import start
 from reviewer.team_rules.live import live_rules
 
 logger = logging.getLogger(__name__)
+
+PROGRESS_SECONDS = 1
 
 OUT_OF_MEMORY = Text(
     "The review passed its memory limit of {limit:,} MB (FIRSTAPPLY_MAX_MEMORY_MB).",
@@ -45,14 +48,73 @@ class Success(NamedTuple):
     """The files that the report speaks of, if they are not the stored ones."""
 
 
+class _CancelledError(Exception):
+    """The review was deleted, or another attempt has it."""
+
+
 def review_next(worker_name: str, task_id: str) -> None:
     """An error from the database is left to rise: the lease then runs out, and the review is tried again."""
     review = protocol.claim(worker_name, task_id)
     if review is None:
         return
     started = time.monotonic()
-    bundle = _loaded(review)
-    outcome = bundle if isinstance(bundle, Text) else _outcome(bundle, live_rules())
+    try:
+        outcome = _outcome(review)
+    except _CancelledError:
+        logger.info("Review cancelled", extra={"fields": {"review": review.pk}})
+    else:
+        _settle(review, outcome, started)
+    if protocol.queued().exists():
+        nudge()  # A large review's own message may have come while there was no room for it.
+
+
+def _outcome(review: Review) -> Success | Text:
+    """The report, or why there is none. Trying again would end the same way."""
+    try:
+        return _reviewed(review)
+    except IntakeError as error:
+        return error.message
+    except (pipeline.TimeLimitError, SoftTimeLimitExceeded):
+        return protocol.out_of_time()
+    except _CancelledError:
+        raise
+    except (MemoryError, Error) as error:
+        # PostgreSQL's driver needs several times the size of the files, and has its own error for meeting the cap.
+        if isinstance(error, Error) and "memory" not in str(error):
+            raise
+    except Exception as error:
+        logger.exception("The reviewer crashed")
+        return CRASHED.format(kind=type(error).__name__)
+    # Recording the failure needs memory too. The traceback has let go of the graph by now, but that is full of loops.
+    gc.collect()
+    connection.close()
+    return OUT_OF_MEMORY.format(limit=settings.REVIEW_MEMORY_MB)
+
+
+def _reviewed(review: Review) -> Success:
+    bundle = storage.load_bundle(review)
+    sorted_paste = bundle_paste(bundle.files[MAIN].decode(), bundle.complete) if bundle.unsorted else None
+    options = pipeline.Options(time_limit=limits.REVIEW_TIME.value, rules=live_rules())
+    told = time.monotonic()
+    with start((sorted_paste or bundle).open(), options) as run:
+        review.root_count = len(run.roots)
+        for done, root in enumerate(run.roots):
+            if time.monotonic() - told >= PROGRESS_SECONDS:
+                _tell_progress(review, done)
+                told = time.monotonic()
+            run.outcomes([root])
+        return Success(report_with_fixes(run), sorted_paste)
+
+
+def _tell_progress(review: Review, roots_done: int) -> None:
+    try:
+        if not protocol.advance(review, roots_done):
+            raise _CancelledError
+    except (OperationalError, InterfaceError):
+        connection.close()  # The review needs no database until it is done.
+
+
+def _settle(review: Review, outcome: Success | Text, started: float) -> None:
     try:
         _record(review, outcome)
     except OperationalError as error:
@@ -64,19 +126,6 @@ def review_next(worker_name: str, task_id: str) -> None:
         logger.warning("Review failed", extra={"fields": fields | {"reason": outcome.en}})
     else:
         logger.info("Review done", extra={"fields": fields | {"findings": len(outcome.report.findings)}})
-    if protocol.queued().exists():
-        nudge()  # A large review's own message may have come while there was no room for it.
-
-
-def _loaded(review: Review) -> Bundle | Text:
-    """PostgreSQL's driver needs several times the size of the files, so a low cap can be met here already."""
-    try:
-        return storage.load_bundle(review)
-    except (MemoryError, DatabaseError) as error:
-        if isinstance(error, DatabaseError) and "memory" not in str(error):
-            raise
-    connection.close()
-    return OUT_OF_MEMORY.format(limit=settings.REVIEW_MEMORY_MB)
 
 
 def _record(review: Review, outcome: Success | Text) -> None:
@@ -92,29 +141,9 @@ def _record(review: Review, outcome: Success | Text) -> None:
             time.sleep(0.5)
 
 
-def _outcome(bundle: Bundle, rules: tuple[Rule[Any], ...] = ()) -> Success | Text:
-    """The report, or why there is none. Trying again would end the same way."""
-    try:
-        sorted_paste = bundle_paste(bundle.files[MAIN].decode(), bundle.complete) if bundle.unsorted else None
-        upload = (sorted_paste or bundle).open()
-        options = pipeline.Options(time_limit=limits.REVIEW_TIME.value, rules=rules)
-        return Success(patches.review_with_fixes(upload, options), sorted_paste)
-    except IntakeError as error:
-        return error.message
-    except (pipeline.TimeLimitError, SoftTimeLimitExceeded):
-        return protocol.out_of_time()
-    except MemoryError:
-        pass  # Leaving the handler frees what the traceback holds.
-    except Exception as error:
-        logger.exception("The reviewer crashed")
-        return CRASHED.format(kind=type(error).__name__)
-    gc.collect()  # The graph is full of loops, and recording the failure needs memory too.
-    return OUT_OF_MEMORY.format(limit=settings.REVIEW_MEMORY_MB)
-
-
 def warm_up() -> None:
     """Loads the grammar, the rules and their tables, so that forks share them and no first review waits for them."""
-    _outcome(bundle_paste('resource "aws_eip" "a" {\n  instance = aws_instance.b.id\n}\n'))
+    patches.review_with_fixes(bundle_paste('resource "aws_eip" "a" {\n  instance = aws_instance.b.id\n}\n').open())
 
 
 def cap_memory() -> None:

@@ -77,7 +77,7 @@ def find_culprits(errors: Sequence[LogError], upload: Upload, findings: Iterable
     candidates = []
     for error in errors:
         clock.check()
-        candidates.append(finder.cycle(error) if _is_cycle(error) else finder.single(error))
+        candidates.append(finder.cycle(error) if is_cycle(error) else finder.single(error))
     culprits = []
     for error, alternatives in zip(errors, _in_one_root(candidates), strict=True):
         hits = [hit for alternative in alternatives for hit in alternative]
@@ -87,7 +87,7 @@ def find_culprits(errors: Sequence[LogError], upload: Upload, findings: Iterable
     return culprits
 
 
-def _is_cycle(error: LogError) -> bool:
+def is_cycle(error: LogError) -> bool:
     return error.summary.startswith("Cycle:")
 
 
@@ -99,7 +99,7 @@ def _in_one_root(candidates: list[_Alternatives]) -> list[_Alternatives]:
 
 
 def _is_certain(error: LogError, alternatives: _Alternatives) -> bool:
-    if _is_cycle(error) and alternatives and alternatives[0][0].root is None:
+    if is_cycle(error) and alternatives and alternatives[0][0].root is None:
         return False
     return len({tuple((hit.span.file, hit.span.start) for hit in hits) for hits in alternatives}) == 1
 

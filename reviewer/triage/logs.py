@@ -17,7 +17,7 @@ from reviewer.engine.text import Text
 from reviewer.intake import IntakeError
 from reviewer.models import FailedRun, Review, Status
 from reviewer.reports.json_report import place_data
-from reviewer.triage.culprits import Culprit, find_culprits
+from reviewer.triage.culprits import Culprit, find_culprits, is_cycle
 from reviewer.triage.effort import UnavailableError, taking_turns
 
 MOST_ERRORS = 20
@@ -60,10 +60,10 @@ def errors_in(log: str) -> list[LogError]:
     return errors
 
 
-def errors_beside_code(paste: str) -> list[LogError]:
-    """People paste the error under the code. A script in that code may print "Error:" too, but names no block."""
-    found = _once_each(split_log(paste)) if "Error: " in paste else []
-    return [error for error in found if error.address or error.file or error.summary.startswith("Cycle:")]
+def errors_in_paste(paste: str, *, has_code: bool) -> list[LogError]:
+    """People paste the log alone, or under the code. A script in that code may print "Error:", but names no block."""
+    found = _once_each(split_log(paste)) if "Error" in paste else []
+    return [error for error in found if not has_code or error.address or error.file or is_cycle(error)]
 
 
 def attach(review: Review, errors: Sequence[LogError]) -> None:

@@ -1,23 +1,30 @@
-"""Marking a finding false or accepted, and who gets to see that."""
+"""Marking a finding false or accepted, where that holds, and who gets to see it.
+
+A mark holds in the reviews of its project. One that an editor made on a review shared with the whole team is the
+team's, and also holds in every other member's project of that name.
+"""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import date
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.models import User
+from accounts.models import Role, User
 from reviewer import storage
-from reviewer.models import Mark, Review, Sharing, StoredFinding
+from reviewer.models import Mark, Project, Review, Sharing, StoredFinding
 from reviewer.triage import projects
 
 LONGEST_REASON = 1_000
+
+_SHARED = Q(review__sharing=Sharing.TEAM) | Q(review=None, was_shared=True)
 
 
 def may_mark(review: Review, member: User) -> bool:
@@ -39,49 +46,67 @@ def on_review(review: Review, viewer: User) -> dict[str, Mark]:
     """By fingerprint, expired ones too."""
     if review.project_id is None:
         return {}
-    found = _seen_by(viewer, review).filter(project=review.project_id).select_related("author")
-    return {mark.fingerprint: mark for mark in found}
+    candidates = _on_finding(viewer)
+    holding = candidates.filter(_holds())
+    preferred = (holding.filter(project=review.project_id), holding, candidates)
+    first = Coalesce(*(Subquery(marks.values("pk")[:1]) for marks in preferred))
+    chosen = dict(review.findings.filter(Exists(candidates)).values_list("fingerprint", first))
+    found = Mark.objects.select_related("author").in_bulk(chosen.values())
+    return {fingerprint: found[pk] for fingerprint, pk in chosen.items() if pk in found}
 
 
 def in_force(marks: dict[str, Mark]) -> set[str]:
     return {fingerprint for fingerprint, mark in marks.items() if not mark.expired}
 
 
-@transaction.atomic
 def put(review: Review, fingerprint: str, author: User, kind: str, reason: str, expires_on: date | None) -> Mark:
     """Raises StoredFinding.DoesNotExist if the review has no such finding."""
-    rule = review.findings.values_list("rule", flat=True).get(fingerprint=storage.storable(fingerprint))
+    if not (made := put_all(review, [fingerprint], author, kind, reason, expires_on)):
+        raise StoredFinding.DoesNotExist
+    return made[0]
+
+
+@transaction.atomic
+def put_all(
+    review: Review, fingerprints: Collection[str], author: User, kind: str, reason: str, expires_on: date | None
+) -> list[Mark]:
     project = projects.of(review)
-    if project.marks.filter(fingerprint=fingerprint).exclude(pk__in=_seen_by(author, review).values("pk")).exists():
+    Project.objects.select_for_update().get(pk=project.pk)  # Two members may mark at once.
+    findings = review.findings.filter(fingerprint__in=storage.storable(list(fingerprints)))
+    whole, inner = findings.values("fingerprint"), findings.values("inner_fingerprint")
+    replaced = project.marks.filter(Q(fingerprint__in=whole) | Q(inner_fingerprint__in=inner))
+    if replaced.exclude(pk__in=_seen_by(author, review).values("pk")).exists():
         raise PermissionDenied(_("The submitter has to change this finding's mark."))
-    fields = {
-        "rule": rule,
-        "kind": kind,
-        "reason": storage.storable(storage.secrets_of(review).mask(reason)),
-        "expires_on": expires_on,
-        "author": author,
-        "created_at": timezone.now(),
-        "review": review,
-        "was_shared": review.sharing == Sharing.TEAM,
-    }
-    return Mark.objects.update_or_create(project=project, fingerprint=fingerprint, defaults=fields)[0]
+    replaced.delete()
+    reason = storage.storable(storage.secrets_of(review).mask(reason))
+    return Mark.objects.bulk_create(
+        Mark(project=project, review=review, author=author, kind=kind, reason=reason, expires_on=expires_on, **finding)
+        for finding in findings.values("rule", "fingerprint", "inner_fingerprint")
+    )
+
+
+def may_remove(mark: Mark, review: Review, member: User) -> bool:
+    return may_mark(review, member) and (mark.project_id == review.project_id or member.is_editor)
 
 
 def remove(review: Review, fingerprint: str, member: User) -> bool:
-    """False if there was none."""
-    own = review.findings.filter(fingerprint=storage.storable(fingerprint)).values("fingerprint")
-    return bool(_seen_by(member, review).filter(project=review.project_id, fingerprint__in=own).delete()[0])
+    """The one that the member sees on the finding. False if there is none."""
+    mark = on_review(review, member).get(fingerprint)
+    if mark and not may_remove(mark, review, member):
+        raise PermissionDenied(_("This mark is the team's, so only an editor can remove it."))
+    return bool(mark and mark.delete())
+
+
+def review_deleting(instance: Review, **signal: object) -> None:
+    """Its marks stay as private as it last was."""
+    instance.marks.update(was_shared=instance.sharing == Sharing.TEAM)
 
 
 def discount(reviews: Iterable[Review], viewer: User) -> list[Review]:
     """Takes marked findings out of the counts of these objects, which are then not to be saved."""
     reviews = list(reviews)
     if filed := [review for review in reviews if review.project_id]:
-        holding = _seen_by(viewer, OuterRef("review")).filter(
-            Q(expires_on=None) | Q(expires_on__gte=timezone.localdate()),
-            project=OuterRef("review__project"),
-            fingerprint=OuterRef("fingerprint"),
-        )
+        holding = _on_finding(viewer).filter(_holds())
         marked = Counter(
             StoredFinding.objects.filter(Exists(holding), review__in=filed).values_list("review", "severity")
         )
@@ -92,9 +117,21 @@ def discount(reviews: Iterable[Review], viewer: User) -> list[Review]:
     return reviews
 
 
+def _holds() -> Q:
+    return Q(expires_on=None) | Q(expires_on__gte=timezone.localdate())
+
+
+def _on_finding(viewer: User) -> QuerySet[Mark]:
+    """A subquery: the marks on the outer query's StoredFinding, newest first."""
+    same_finding = Q(fingerprint=OuterRef("fingerprint")) | Q(inner_fingerprint=OuterRef("inner_fingerprint"))
+    namesake = Q(project__name=OuterRef("review__project__name"), project__name__gt="")
+    the_teams = _SHARED & Q(author__role__in=[Role.EDITOR, Role.ADMIN])
+    in_reach = Q(project=OuterRef("review__project")) | (namesake & the_teams)
+    return _seen_by(viewer, OuterRef("review")).filter(same_finding, in_reach).order_by("-created_at")
+
+
 def _seen_by(viewer: User, opened: Review | OuterRef) -> QuerySet[Mark]:
     """A mark is as private as the review on which it was made. `opened` is one that the viewer has before them."""
     if viewer.is_admin:
         return Mark.objects.all()
-    for_the_team = Q(review__sharing=Sharing.TEAM) | Q(review=None, was_shared=True)
-    return Mark.objects.filter(Q(project__owner=viewer) | Q(author=viewer) | Q(review=opened) | for_the_team)
+    return Mark.objects.filter(Q(project__owner=viewer) | Q(author=viewer) | Q(review=opened) | _SHARED)

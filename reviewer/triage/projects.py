@@ -3,16 +3,23 @@
 from __future__ import annotations
 
 import posixpath
+import re
 
 from django.db import transaction
 from django.db.models import Q
+from django.db.models.functions import Length
 
 from accounts.models import User
 from reviewer import storage
 from reviewer.intake import ARCHIVE_SUFFIXES, Bundle
-from reviewer.models import Mark, Project, Review
+from reviewer.models import Mark, Project, Review, Sharing
 
 LONGEST_NAME = 200
+_DOWNLOADED = re.compile(r"(?<=.)(?:-main|-master)?(?: ?\(\d+\))?$")
+"""What a forge and a browser add to a repository's name."""
+_ALIKE = 0.8
+"""The share of files with the same path and size from which two uploads are of the same code."""
+_LOOKED_BACK = 10
 
 
 def named(owner: User, name: str) -> Project:
@@ -29,15 +36,40 @@ def for_new_review(review: Review, bundle: Bundle, name: str, follows: Review | 
         return named(review.owner, name)
     if follows and follows.owner_id == review.owner_id:
         return of(follows)
-    own = tidy(_own_name(review.title, bundle)) if bundle.complete and not review.paste else ""
+    own = tidy(_own_name(review, bundle)) if bundle.complete and not review.paste else ""
     return named(review.owner, own) if own else None
 
 
-def _own_name(title: str, bundle: Bundle) -> str:
+def known_names(member: User) -> list[str]:
+    """Of the member's projects, and of those that are shared with the team. Newest first."""
+    known = Project.objects.filter(Q(owner=member) | Q(reviews__sharing=Sharing.TEAM)).exclude(name="").distinct()
+    return list(dict.fromkeys(project.name for project in known.order_by("-pk")[:100]))
+
+
+def _own_name(review: Review, bundle: Bundle) -> str:
     """The title of a lone archive is its file name."""
-    if suffixes := [suffix for suffix in ARCHIVE_SUFFIXES if title.lower().endswith(suffix)]:
-        return "" if ", " in title else title[: -max(map(len, suffixes))]
-    return posixpath.commonpath([posixpath.dirname(path) for path in bundle.files] or [""])
+    suffixes = [suffix for suffix in ARCHIVE_SUFFIXES if review.title.lower().endswith(suffix)]
+    if not suffixes:
+        return posixpath.commonpath([posixpath.dirname(path) for path in bundle.files] or [""])
+    if ", " in review.title:
+        return ""
+    name = _DOWNLOADED.sub("", review.title[: -max(map(len, suffixes))], count=1)
+    return _other_branch(review, bundle, name) or name
+
+
+def _other_branch(review: Review, bundle: Bundle, name: str) -> str:
+    """A forge names an archive for its branch, tag or commit. The project's name begins alike, and so do its files."""
+    if Project.objects.filter(owner=review.owner, name=tidy(name)).exists():
+        return ""
+    sizes = {(review.inner_path(path), len(content)) for path, content in bundle.files.items()}
+    candidates = Review.objects.filter(Q(owner=review.owner) | Q(sharing=Sharing.TEAM)).exclude(top_folder="")
+    candidates = candidates.filter(project__name__startswith=name.partition("-")[0]).select_related("project")
+    for earlier in candidates.brief()[:_LOOKED_BACK] if review.top_folder else ():
+        files = earlier.files.values_list("path", Length("content"))
+        same = sum((earlier.inner_path(path), size) in sizes for path, size in files)
+        if same >= _ALIKE * max(len(sizes), len(files)):
+            return earlier.project_name or ""
+    return ""
 
 
 @transaction.atomic

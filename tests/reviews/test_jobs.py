@@ -6,13 +6,13 @@ import pytest
 from django.db import OperationalError, connection
 from django.utils import timezone
 
-from reviewer import patches, services, storage
+from reviewer import services, storage
 from reviewer.engine import syntax
 from reviewer.engine.cures import Cure, Edit
 from reviewer.engine.findings import Finding, Place, Report, Severity, Unchecked
 from reviewer.engine.text import Text
 from reviewer.intake.budget import PARSED_ON_ARRIVAL
-from reviewer.jobs import heartbeat, nudge, protocol
+from reviewer.jobs import heartbeat, nudge, protocol, runner
 from reviewer.models import Review, Worker
 from tests.support.reviews import CLEAN, CYCLE, run_queued_reviews
 from tests.support.server import ROOT
@@ -21,7 +21,7 @@ PLACE = Place("main.tf", 1, 1, 1, 9, "aws_eip.web", Text("here", "这里"))
 CURE = Cure(Text("do", "做"), (Edit("main.tf", 0, 1, "x"),), Text("risky", "有风险"))
 REPORT = Report(
     1,
-    [Finding("a-rule", Severity.WARNING, PLACE, (PLACE,), "abc", "root", CURE)],
+    [Finding("a-rule", Severity.WARNING, PLACE, (PLACE,), "abc", "root", CURE, inner_fingerprint="abc")],
     [Unchecked("a.tf", None, Text("x", "y"))],
 )
 
@@ -73,6 +73,22 @@ def test_a_review_deleted_while_it_runs_stays_deleted(review):
     review.delete()
     protocol.finish(claimed, REPORT)
     assert not Review.objects.exists()
+
+
+def test_a_running_review_tells_its_progress_and_stops_once_it_is_deleted(reader, api_for, monkeypatch):
+    review = services.submit_files(reader, [(f"{root}/main.tf", CYCLE.encode()) for root in "abcde"], complete=True)
+    advance, seen = protocol.advance, []
+
+    def watched(claimed, done):
+        seen.append(api_for(reader).get(f"/api/v1/reviews/{review.pk}/").json()["progress"])
+        if done == 2:
+            Review.objects.all().delete()
+        return advance(claimed, done)
+
+    monkeypatch.setattr(runner, "PROGRESS_SECONDS", 0)
+    monkeypatch.setattr(protocol, "advance", watched)
+    run_queued_reviews()
+    assert seen == [{"roots": 0, "done": 0}, {"roots": 5, "done": 0}, {"roots": 5, "done": 1}]
 
 
 def test_a_review_that_keeps_losing_its_worker_fails_after_three_attempts(review):
@@ -178,7 +194,8 @@ def test_a_review_that_raises_fails_at_once_with_a_reason(review, monkeypatch, e
     def crash(*arguments):
         raise error
 
-    monkeypatch.setattr(patches, "review_with_fixes", crash)
+    monkeypatch.setattr(runner, "report_with_fixes", crash)
+    monkeypatch.setattr(connection, "close", lambda: None)  # It holds the test's transaction.
     run_queued_reviews()
     assert (fresh(review).status, fresh(review).attempts) == ("failed", 1)
     assert reason in fresh(review).failure_reason

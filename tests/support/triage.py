@@ -1,7 +1,11 @@
 """Configurations for the tests of pictures, patches, logs and marks."""
 
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from tests.support.archives import zip_of
 from tests.support.reviews import run_queued_reviews
 
+REASON = "The bucket <exists> in every account"
 RACE = """\
 resource "aws_s3_bucket" "reports" {
   bucket = "acme-reports"
@@ -67,3 +71,17 @@ def reviewed(api, files, **fields):
 
 def route(report, tail=""):
     return f"/api/v1/reviews/{report['id']}/{tail}"
+
+
+def zipped(api, name, files, top=None):
+    """The report of an archive as a forge makes it, with all in one top folder."""
+    content = zip_of({f"{top or name}/{path}": text.encode() for path, text in files.items()})
+    response = api.post("/api/v1/reviews/", {"files": SimpleUploadedFile(f"{name}.zip", content)}, format="multipart")
+    run_queued_reviews()
+    return api.get(response["Location"]).json()
+
+
+def mark(api, report, **fields):
+    """Marks the first finding."""
+    fingerprint = (report["findings"] + report["marked"])[0]["fingerprint"]
+    return api.put(route(report, f"marks/{fingerprint}/"), {"kind": "accepted", "reason": REASON} | fields, "json")

@@ -1,14 +1,7 @@
-import pytest
-
 from reviewer.models import FailedRun, Review, Sharing
 from reviewer.pages import home
 from tests.support.reviews import run_queued_reviews
 from tests.support.triage import RACE, UNKNOWN, UNKNOWN_LOG, reviewed, route
-
-
-@pytest.fixture
-def api(reader, api_for):
-    return api_for(reader)
 
 
 def test_an_error_leads_to_its_article_and_its_block_after_lines_moved(api, editor, api_for):

@@ -1,22 +1,9 @@
 from datetime import timedelta
 
-import pytest
 from django.utils import timezone
 
 from reviewer.models import Mark, Review, Sharing
-from tests.support.triage import RACE, UNKNOWN, reviewed, route
-
-REASON = "The bucket <exists> in every account"
-
-
-@pytest.fixture
-def api(reader, api_for):
-    return api_for(reader)
-
-
-def mark(api, report, **fields):
-    fingerprint = (report["findings"] + report["marked"])[0]["fingerprint"]
-    return api.put(route(report, f"marks/{fingerprint}/"), {"kind": "accepted", "reason": REASON} | fields, "json")
+from tests.support.triage import RACE, REASON, UNKNOWN, mark, reviewed, route
 
 
 def share(report, sharing):
@@ -83,3 +70,43 @@ def test_marking_and_unmarking_on_the_page(reader, api, client_for):
     assert "The bucket &lt;exists&gt;" in client.get(f"{page}?marked=false").text
     assert "1 warning" in client.post(action, {"remove": ""}, follow=True).text
     assert not Mark.objects.exists()
+
+
+def test_an_editors_mark_on_a_team_review_holds_in_every_project_of_that_name(api, editor, api_for):
+    lead = api_for(editor)
+    triaged, mine = reviewed(lead, RACE, project="shop"), reviewed(api, RACE, project="shop")
+    mark(lead, triaged)
+    assert api.get(route(mine)).json()["marked"] == []
+
+    share(triaged, Sharing.TEAM)
+    lead.delete(route(triaged))
+    [finding] = api.get(route(mine)).json()["marked"]
+    assert api.get("/api/v1/reviews/").json()["results"][0]["summary"]["warning"] == 0
+    assert reviewed(api, RACE, project="blog")["marked"] == []
+    assert api.delete(route(mine, f"marks/{finding['fingerprint']}/")).status_code == 403
+
+    mark(api, mine, reason="Mine")
+    assert api.get(route(mine)).json()["marked"][0]["mark"]["reason"] == "Mine"
+    assert api.delete(route(mine, f"marks/{finding['fingerprint']}/")).status_code == 204
+    assert api.get(route(mine)).json()["marked"][0]["mark"]["reason"] == REASON
+
+
+def test_a_readers_mark_or_one_without_a_named_project_silences_nobody_else(api, editor, api_for):
+    lead = api_for(editor)
+    for client, project in (api, "shop"), (lead, ""):
+        report = reviewed(client, RACE, project=project)
+        share(report, Sharing.TEAM)
+        mark(client, report)
+    assert reviewed(lead, RACE, project="shop")["marked"] == []
+    unnamed = reviewed(api, UNKNOWN + RACE)
+    mark(api, unnamed)
+    assert [finding["rule"] for finding in api.get(route(unnamed)).json()["findings"]] == ["missing-dependency"]
+
+
+def test_a_mark_stays_as_private_as_its_deleted_review_last_was(api, editor, api_for):
+    first, second = reviewed(api, RACE, project="shop"), reviewed(api, RACE, project="shop")
+    Review.objects.update(sharing=Sharing.TEAM)
+    mark(api, first)
+    share(first, Sharing.PRIVATE)
+    api.delete(route(first))
+    assert api_for(editor).get(route(second)).json()["marked"] == []

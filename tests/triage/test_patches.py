@@ -1,7 +1,5 @@
 import subprocess
 
-import pytest
-
 from reviewer import services
 from reviewer.models import Review, Sharing
 from reviewer.patches import offers
@@ -9,11 +7,6 @@ from reviewer.triage import effort
 from tests.support.reviews import run_queued_reviews
 from tests.support.services import program
 from tests.support.triage import RACE, UNSAFE, reviewed, route
-
-
-@pytest.fixture
-def api(reader, api_for):
-    return api_for(reader)
 
 
 def test_git_applies_the_patch_to_a_file_as_it_was_saved(reader, api, tmp_path):

@@ -7,11 +7,6 @@ from tests.support.reviews import CLEAN, CYCLE, run_queued_reviews
 from tests.support.triage import RACE, UNKNOWN, reviewed, route
 
 
-@pytest.fixture
-def api(reader, api_for):
-    return api_for(reader)
-
-
 def test_findings_are_new_fixed_or_unchanged_wherever_their_lines_moved(api):
     first = reviewed(api, RACE + CYCLE, project="shop")
     second = reviewed(api, UNKNOWN + RACE, project="shop")

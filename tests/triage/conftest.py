@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def api(reader, api_for):
+    return api_for(reader)
