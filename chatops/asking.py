@@ -23,14 +23,16 @@ from knowledge.models import Status as ArticleStatus
 from knowledge.search import find, misses
 from knowledge.search.hits import Hit
 from knowledge.search.logs import split_log
-from reviewer import services
+from reviewer import results, services
 from reviewer.engine.text import Text
 from reviewer.models import Review, Sharing, Status
 from reviewer.reports import Context
 from reviewer.reports.wording import SEVERITIES, headline, location
 
 MOST_HITS = 3
-HELP_WORDS = ("", "help", "?", "？", "帮助")
+MOST_UNCHECKED = 3
+HELP_WORDS = ("", "help", "hi", "hello", "hey", "test", "帮助", "你好", "您好", "在吗", "测试")
+"""How people try a bot out. Searched for, they would fill the team's list of unanswered questions."""
 
 HELP = Text(
     "Send Terraform code to have it reviewed, or an error or a question to search the team's articles.",
@@ -40,6 +42,7 @@ NOTHING_FOUND = Text("No article fits this yet.", "还没有相关的文章。")
 ASK_THE_TEAM = Text("Ask the team", "向团队提问")
 UNEXPLAINED = Text("Errors that no article explains yet: {count}.", "还有 {count} 个报错没有对应的文章。")
 SEE_ALSO = Text("See also:", "另见：")
+ON_SIMILAR_CODE = Text("Articles about similar code:", "与这类代码有关的文章：")
 STILL_RUNNING = Text("The review is under way.", "正在审查。")
 FAILED = Text("The review failed.", "审查失败。")
 NOT_CHECKED = Text("Parts that were not checked: {count}.", "有 {count} 处未检查。")
@@ -59,7 +62,7 @@ def ask(
 
     It waits for a review until `deadline`, by `time.monotonic`.
     """
-    if text.strip().lower() in HELP_WORDS:
+    if text.strip().rstrip("?!.？！。").lower() in HELP_WORDS:
         return notice(HELP, language)
     if (configuration := configuration_in(text)) is None:
         return _answer_from_articles(text, language)
@@ -73,7 +76,7 @@ def notice(message: Text, language: Language) -> Answer:
 
 
 def answer_from_review(review: Review, language: Language) -> Answer:
-    report = services.report_of(review, language)
+    report = results.report_of(review, language)
     closing = [[Span(OPEN_REVIEW.get(language), report["url"])]]
     if review.status != Status.DONE:
         state = FAILED.then(Text(report["error"], report["error"])) if review.finished else STILL_RUNNING
@@ -88,10 +91,13 @@ def answer_from_review(review: Review, language: Language) -> Answer:
         Article.objects.filter(slug__in=slugs, status=ArticleStatus.PUBLISHED).values_list("slug", flat=True)
     )
     items = [_finding(finding, published, language) for finding in findings]
-    related = _explaining_errors(review.paste, language) or [Span(a["title"], a["url"]) for a in report["nearest"]]
-    already_linked = {finding["article"]["url"] for finding in findings if finding["article"]}
-    if related := [link for link in related if link.url not in already_linked][:MOST_HITS]:
-        items.append(_see_also(related, language))
+    if report["unchecked"] and not findings:  # A clean result is worth only as much as was read.
+        items.append([[Span(part["reason"])] for part in report["unchecked"][:MOST_UNCHECKED]])
+    linked = {finding["article"]["url"] for finding in findings if finding["article"]}
+    if explaining := [link for link in _explaining_errors(review.paste, language) if link.url not in linked]:
+        items.append(_links(SEE_ALSO, explaining, language))
+    elif report["nearest"] and not findings:
+        items.append(_links(ON_SIMILAR_CODE, [Span(hit["title"], hit["url"]) for hit in report["nearest"]], language))
     return Answer(language, report["url"], [opening], items, closing, review)
 
 
@@ -119,14 +125,14 @@ def _answer_from_articles(text: str, language: Language) -> Answer:
     leading = max(1, len({match.hit.slug for match in results.errors if match.hit}))
     items: list[Paragraph] = [[[_link(hit)], *([Span(part)] for part in gist(hit))] for hit in results.hits[:leading]]
     if others := results.hits[leading:]:
-        items.append(_see_also([_link(hit) for hit in others], language))
+        items.append(_links(SEE_ALSO, [_link(hit) for hit in others], language))
     unexplained = sum(match.hit is None for match in results.errors)
     closing = [[Span(UNEXPLAINED.format(count=unexplained).get(language)), ask_page]] if unexplained else []
     return Answer(language, absolute_url(results.hits[0].url), items=items, closing=closing)
 
 
-def _see_also(links: Sequence[Span], language: Language) -> Paragraph:
-    return [[Span(SEE_ALSO.get(language))], *([link] for link in links)]
+def _links(heading: Text, links: Sequence[Span], language: Language) -> Paragraph:
+    return [[Span(heading.get(language))], *([link] for link in links[:MOST_HITS])]
 
 
 def _link(hit: Hit) -> Span:

@@ -94,6 +94,35 @@ def test_an_error_gets_the_cause_and_the_fix_and_is_not_echoed(ask, articles):
     ]
 
 
+@pytest.mark.parametrize(
+    ("answer", "shown"),
+    [
+        (
+            "Why.\n\n## Example\n\n```\nx\n```\n\n## Fix\n\n### 1. Wait\n\nThen retry.",
+            ["Why.", "Fix · Wait · Then retry."],
+        ),
+        ("Why.\n\n## Fix\n\n```\nx\n```\n\n## What doesn't work\n\nSleeping.", ["Why."]),
+        ("## 解决方法：\n\n重试。", ["解决方法： · 重试。"]),
+        (f"{'Long ' * 12}story. The usual reasons are:\n\n- one", [f"{'Long ' * 12}story."]),
+    ],
+)
+def test_the_gist_has_the_fix_and_no_dangling_sentence(ask, publish, answer, shown):
+    publish("lock", "Stuck lock", answer=answer)
+    assert ask("stuck lock").json()["text"].split("  \n")[1:] == shown
+
+
+@pytest.mark.parametrize("text", ["Hi!", "你好！", "?", "help"])
+def test_a_greeting_gets_help_and_is_not_noted_as_unanswered(ask, text):
+    assert "Terraform" in ask(text).json()["text"]
+    assert not Miss.objects.exists()
+
+
+def test_a_clean_result_says_what_was_not_read(ask):
+    text = ask('module "network" {\n  source = "git::https://user:hunter2@git.invalid/network"\n}').json()["text"]
+    assert "network" in text
+    assert "hunter2" not in text
+
+
 def test_an_error_sent_with_code_gets_its_article_too(ask, articles):
     text = ask(LOCK_ERROR + CYCLE).json()["text"]
     assert CYCLE_RULE in text
