@@ -30,6 +30,15 @@ class Scope(models.TextChoices):
 
 
 class UserManager(auth.UserManager["User"]):
+    def named(self, username: str) -> User | None:
+        """In any case, since a phone capitalises what is typed. Of names that differ only in case, the exact one."""
+        return self.filter(username=username).first() or self.filter(username__iexact=username).first()
+
+    def get_by_natural_key(self, username: str | None) -> User:
+        if user := self.named(username or ""):
+            return user
+        raise self.model.DoesNotExist
+
     def create_superuser(
         self, username: str, email: str | None = None, password: str | None = None, **extra_fields: Any
     ) -> User:

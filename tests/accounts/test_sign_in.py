@@ -27,6 +27,12 @@ def test_signing_in_and_out(reader, client):
     assert client.get("/").status_code == 302
 
 
+def test_a_name_is_known_in_any_case_and_the_exact_one_wins(reader, client):
+    assert client.post("/accounts/sign-in/", {"username": "Reader", "password": PASSWORD}).url == "/"
+    namesake = User.objects.create_user("Reader")
+    assert [User.objects.named(name) for name in ("reader", "Reader")] == [reader, namesake]
+
+
 def test_the_set_up_link_makes_one_admin_once(db, client):
     link = first_admin.link()
     assert client.post(link, new_admin("first")).url == "/"

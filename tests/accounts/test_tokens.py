@@ -68,7 +68,7 @@ def test_the_command_makes_the_user_and_prints_only_the_token(db):
 
 
 def test_the_command_keeps_a_role_unless_told(admin):
-    token_command("admin")
+    token_command("Admin")
     assert User.objects.get().is_admin
 
 

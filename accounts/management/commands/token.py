@@ -36,7 +36,7 @@ class Command(BaseCommand):
 
 
 def _member(username: str, role: str | None) -> User:
-    user = User.objects.filter(username=User.normalize_username(username)).first()
+    user = User.objects.named(User.normalize_username(username))
     if user is None:
         user = User(username=username, role=role or Role.READER)
         user.set_unusable_password()
