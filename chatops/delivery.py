@@ -69,8 +69,8 @@ def deliver_next() -> None:
 
 
 def _deliver(exchange: Exchange) -> None:
-    platform = platforms.configured(exchange.platform)
-    if platform is None:
+    platform = platforms.all_platforms().get(exchange.platform)
+    if platform is None or not platform.is_set_up:
         raise outbound.DeliveryError("this worker lacks the platform's settings")
     if exchange.attempts > len(PAUSES):
         raise outbound.DeliveryError("the last attempt crashed", permanent=True)

@@ -59,8 +59,15 @@ class Platform(ABC):
     def __init__(self, name: str) -> None:
         self.name = name
 
+    @property
+    def is_set_up(self) -> bool:
+        return all(map(self.setting, self.required))
+
+    def variable(self, name: str) -> str:
+        return f"FIRSTAPPLY_{self.name.upper()}_{name}"
+
     def setting(self, name: str, default: str = "") -> str:
-        return os.environ.get(f"FIRSTAPPLY_{self.name.upper()}_{name}", "").strip() or default
+        return os.environ.get(self.variable(name), "").strip() or default
 
     def url_setting(self, name: str, default: str = "") -> str:
         return self.setting(name, default).rstrip("/")

@@ -20,9 +20,11 @@ LARGEST_BODY = 2**20
 @login_not_required
 def receive(request: HttpRequest, name: str) -> HttpResponse:
     arrived = time.monotonic()
-    platform = platforms.configured(name)
+    platform = platforms.all_platforms().get(name)
     if platform is None:
-        return _refusal(404, "No such chat platform is set up.")
+        return _refusal(404, f"The chat platforms are {', '.join(platforms.all_platforms())}.")
+    if not platform.is_set_up:
+        return _refusal(404, f"This route needs {' and '.join(map(platform.variable, platform.required))}.")
     if request.method not in platform.methods:
         return _refusal(405, f"Use {' or '.join(platform.methods)}.", Allow=", ".join(platform.methods))
     body = request.read(LARGEST_BODY + 1)

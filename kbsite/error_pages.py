@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import sys
 
 from django.conf import settings
@@ -12,6 +13,8 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from kbsite.disk import is_disk_full
+
+logger = logging.getLogger(__name__)
 
 
 def is_api(request: HttpRequest) -> bool:
@@ -43,6 +46,9 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if limit := exceeded_limit(exception):
         return error_response(request, 413, limit)
     if isinstance(exception, DisallowedHost):
+        logger.warning(
+            "Refused the host name %.200r, which is not that of FIRSTAPPLY_URL.", request.headers.get("Host")
+        )
         detail = _("This server doesn't answer to that host name. Set FIRSTAPPLY_URL to the address that people use.")
         return error_response(request, 400, detail)
     return error_response(request, 400, _("The request could not be read."))

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse
+from django.urls import is_valid_path
 from django.utils import translation
 
 from kbsite import logs
@@ -82,6 +83,18 @@ def limit_request_size(get_response: Handler) -> Handler:
         if not length and "chunked" in request.headers.get("Transfer-Encoding", ""):
             # Django would read such a body as empty.
             return error_response(request, 411, translation.gettext("Send the request with a Content-Length header."))
+        return get_response(request)
+
+    return middleware
+
+
+def forgive_missing_slash(get_response: Handler) -> Handler:
+    """Django would redirect, and a program either stops there or comes back with a GET that has lost the body."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        path = request.path_info
+        if path.startswith(("/api/", "/chat/")) and not path.endswith("/") and is_valid_path(f"{path}/"):
+            request.path_info += "/"
         return get_response(request)
 
     return middleware

@@ -58,6 +58,7 @@ MIDDLEWARE = [
     "django.middleware.locale.LocaleMiddleware",
     "kbsite.middleware.api_language",
     "kbsite.middleware.limit_request_size",
+    "kbsite.middleware.forgive_missing_slash",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -147,6 +148,8 @@ else:
     CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+# Otherwise every task opens a database connection of its own. kbsite/celery.py drops one that has gone bad.
+CELERY_DB_REUSE_MAX = 1000
 CELERY_TASK_DEFAULT_QUEUE = "firstapply"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
@@ -225,6 +228,8 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
+        # Its traceback advises a setting that operators don't have; kbsite.error_pages logs one line instead.
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
         "kbsite": {"level": _log_level},
         "reviewer": {"level": _log_level},
     },

@@ -16,10 +16,5 @@ def all_platforms() -> dict[str, Platform]:
         (name := module.__name__.rpartition(".")[2]): kind(name)
         for module in modules
         for kind in vars(module).values()
-        if isinstance(kind, type) and issubclass(kind, Platform) and kind is not Platform
+        if isinstance(kind, type) and issubclass(kind, Platform) and kind.__module__ == module.__name__
     }
-
-
-def configured(name: str) -> Platform | None:
-    platform = all_platforms().get(name)
-    return platform if platform and all(map(platform.setting, platform.required)) else None

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from django.utils.translation import gettext as _
 from rest_framework import serializers, status
-from rest_framework.exceptions import ValidationError
+from rest_framework.exceptions import NotAuthenticated, ValidationError
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
@@ -26,6 +27,9 @@ def handle_exception(exception: Exception, context: dict[str, Any]) -> Response 
     if limit := exceeded_limit(exception):
         return Response({"detail": limit}, status.HTTP_413_REQUEST_ENTITY_TOO_LARGE)
     response = exception_handler(exception, context)
+    if response is not None and isinstance(exception, NotAuthenticated):
+        hint = _("Send an API token in the header “Authorization: Bearer TOKEN”.")
+        response.data = {"detail": f"{exception.detail} {hint}"}
     if response is not None and isinstance(exception, ValidationError):
         response.data = {"detail": " ".join(_complaints(exception.detail))}
         if isinstance(exception.detail, dict):

@@ -140,7 +140,14 @@ def test_a_retry_is_answered_if_the_first_request_died(sender, mock, client, qui
 def test_without_its_secret_a_route_does_not_exist(sender, client, monkeypatch):
     for name in chat.environment(""):
         monkeypatch.setenv(name, " ")
-    assert sender.request("help").send(client).status_code == 404
+    reply = sender.request("help").send(client)
+    assert reply.status_code == 404
+    assert "FIRSTAPPLY_" in reply.json()["detail"]
+
+
+def test_the_address_works_without_its_last_slash(mock, client, db):
+    request = chat.Mattermost(mock.url).request("help")._replace(path="/chat/mattermost")
+    assert "Send Terraform code" in request.send(client).json()["text"]
 
 
 def test_what_users_wrote_is_neither_a_mention_nor_a_link(sender, mock, client, publish, work):

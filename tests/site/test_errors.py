@@ -30,10 +30,21 @@ def test_a_missing_api_route_is_json(reader, api_for):
     assert "nothing at this address" in response.json()["detail"]
 
 
-def test_another_host_name_is_told_which_setting_to_change(db, client):
+def test_an_api_route_works_without_its_last_slash(reader, api_for):
+    assert api_for(reader).post("/api/v1/reviews", {"text": "locals {}"}).status_code == 202
+
+
+def test_a_token_sent_another_way_is_told_the_header(db, client):
+    response = client.get("/api/v1/rules/", headers={"Authorization": "Token fa_0"})
+    assert (response.status_code, response["WWW-Authenticate"]) == (401, "Bearer")
+    assert "Authorization: Bearer" in response.json()["detail"]
+
+
+def test_another_host_name_is_told_which_setting_to_change(db, client, caplog):
     response = client.get("/accounts/sign-in/", headers={"Host": "firstapply.invalid"})
     assert response.status_code == 400
     assert "FIRSTAPPLY_URL" in response.text
+    assert caplog.messages == ["Refused the host name 'firstapply.invalid', which is not that of FIRSTAPPLY_URL."]
 
 
 def test_healthz_needs_no_token_and_takes_any_host_name(db, client):

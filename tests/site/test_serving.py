@@ -40,6 +40,7 @@ def test_a_team_moves_to_postgresql_and_redis_and_loses_nothing_to_faults(server
     web.run("restore", "backup.zip")
     web.tokens = server.tokens
     with web, machine:
+        machine.environment["PGAPPNAME"] = "worker"
         machine.process = machine.spawn("worker", "--concurrency", "2")
         web.start("--no-worker")
         moved = web.api("GET", f"reviews/{earlier['id']}/")[1]
@@ -47,6 +48,11 @@ def test_a_team_moves_to_postgresql_and_redis_and_loses_nothing_to_faults(server
         assert_main_job_works(web)
 
         site = Installation(web, [machine], postgres, redis, outage=0.5)
+        connections = "SELECT pid FROM pg_stat_activity WHERE application_name = 'worker'"
+        before = site.query(connections)
+        assert_main_job_works(web)
+        assert set(before) & set(site.query(connections)), "A worker keeps its connection between reviews"
+
         repeated, _ = survive(site, [site.kill_workers], [400])
         assert repeated == 1
         survive(site, [site.restart_redis_empty, site.freeze_redis, site.restart_postgres], [20] * 3 + [1] * 6)
