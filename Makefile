@@ -23,7 +23,8 @@ lint: .venv/requirements-lint.installed
 .venv/requirements-lint.installed: .venv/requirements.installed
 
 .venv/%.installed: %.txt | $(BIN)/pip
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r $<
+	@echo "Installing $< into .venv. The first time, this takes a few minutes."
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check -r $<
 	@touch $@
 
 $(BIN)/pip:

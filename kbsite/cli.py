@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import signal
 import sys
 
 # These need no database, so they start without Django or Celery.
@@ -58,5 +59,8 @@ def _run_django_command(arguments: list[str]) -> int:
     except ImproperlyConfigured as error:
         print(f"firstapply: {error}", file=sys.stderr)
         return 2
-    execute_from_command_line(["firstapply", *arguments])
+    try:
+        execute_from_command_line(["firstapply", *arguments])
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
     return 0

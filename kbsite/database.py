@@ -14,6 +14,12 @@ from django.db.migrations.executor import MigrationExecutor
 ADVISORY_LOCK = int.from_bytes(b"1stapply")
 
 
+def database_name() -> str:
+    """For messages, so without the password."""
+    config = connection.settings_dict
+    return f"{config['NAME']} on {config['HOST']}" if config["HOST"] else str(config["NAME"])
+
+
 def prepare_database(*, reload_articles: bool = False) -> None:
     """Migrates if anything is pending. Migrating also loads the built-in articles, which `reload_articles` forces."""
     try:
@@ -22,7 +28,7 @@ def prepare_database(*, reload_articles: bool = False) -> None:
             if reload_articles or executor.migration_plan(executor.loader.graph.leaf_nodes()):
                 call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
     except OperationalError as error:
-        raise CommandError(f"Cannot use the database {connection.settings_dict['NAME']}: {error}") from error
+        raise CommandError(f"Cannot use the database {database_name()}: {error}") from error
 
 
 @contextmanager

@@ -18,7 +18,7 @@ from datetime import UTC, datetime
 import psycopg
 
 from tests.support.server import ROOT
-from tests.support.services import wait_until
+from tests.support.services import program, wait_until
 
 SOURCE = (ROOT / "reviewer/pages/examples/aws-user-data-cycle.tf").read_text()
 CLIENTS = 10
@@ -29,7 +29,7 @@ def upload_with(findings):
 
 
 def children(pid):
-    listing = subprocess.run(["ps", "-A", "-o", "pid=,ppid="], capture_output=True, text=True, check=True).stdout
+    listing = subprocess.check_output([program("ps"), "-A", "-o", "pid=,ppid="], text=True)
     return [int(child) for child, parent in map(str.split, listing.splitlines()) if int(parent) == pid]
 
 

@@ -10,7 +10,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
 from accounts import first_admin
-from kbsite.database import prepare_database
+from kbsite.database import database_name, prepare_database
 from kbsite.processes.supervisor import supervise
 from kbsite.processes.web import WebServer, listen
 from kbsite.processes.worker import add_concurrency_option, run_worker
@@ -35,7 +35,7 @@ class Command(BaseCommand):
             raise CommandError(f"Cannot listen on {host}:{port}: {error}. Choose another --port or --host.") from error
         if not os.environ.get("FIRSTAPPLY_URL"):
             self._use_own_address(host, listener.getsockname()[1])
-        self.stdout.write("Preparing the database and the built-in articles...")
+        self.stdout.write("Preparing the database. The first start also indexes the built-in articles, and is slower.")
         self.stdout.flush()
         prepare_database(reload_articles=True)
         warm_up()
@@ -48,7 +48,7 @@ class Command(BaseCommand):
         jobs: dict[str, Callable[[], None]] = {"web server": lambda: WebServer(listener).run()}
         if not no_worker:
             jobs["worker"] = work
-        self.stdout.write(f"FirstApply is at {settings.SITE_URL}/ (data in {settings.HOME}). Ctrl-C stops it.")
+        self.stdout.write(f"FirstApply is at {settings.SITE_URL}/ (data in {database_name()}). Ctrl-C stops it.")
         if link := first_admin.link():
             self.stdout.write(f"There is no admin yet. This link makes one, and works once:\n\n    {link}\n\n")
         self.stdout.flush()
