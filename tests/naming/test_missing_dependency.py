@@ -322,3 +322,10 @@ def test_a_module_that_has_a_provider_block_of_its_own(region, expected):
         "m/main.tf": block("provider.aws", f'region = "{region}"') + versioning(),
     }
     assert races(files) == expected
+
+
+@pytest.mark.parametrize(("held_up", "enabled", "count"), [(True, "true", 1), (True, "false", 0), (False, "true", 0)])
+def test_a_load_balancer_needs_its_log_bucket_only_minutes_later(held_up, enabled, count):
+    bucket = block("aws_s3_bucket.b", 'bucket = "logs"', "depends_on = [aws_db_instance.d]" * held_up)
+    balancer = block("aws_lb.l", f'access_logs {{\nbucket = "logs"\nenabled = {enabled}\n}}')
+    assert len(findings_of(block("aws_db_instance.d") + bucket + balancer, RULE)) == count

@@ -137,3 +137,24 @@ class TestRolePolicies:
     def test_a_retried_call_fails_behind_something_slow(self):
         held_up = self.inline("queue", "sqs:*", "depends_on = [aws_msk_cluster.k]")
         assert found(self.function, block("aws_msk_cluster.k"), held_up, self.mapping()) == ["warning"]
+
+
+@pytest.mark.parametrize(
+    ("configured", "delegated", "expected"),
+    [("var.here == var.security", "var.here == var.management", []), ("var.on", "var.on", ["warning"])],
+)
+def test_account_wide_steps_under_unrelated_switches_are_for_different_runs(configured, delegated, expected):
+    variables = "".join(f'variable "{name}" {{}}\n' for name in ("here", "security", "management", "on"))
+    configuration = block("aws_guardduty_organization_configuration.c", f"count = {configured} ? 1 : 0")
+    admin = block("aws_guardduty_organization_admin_account.a", f"count = {delegated} ? 1 : 0")
+    assert found(variables, configuration, admin) == expected
+
+
+@pytest.mark.parametrize(("functions", "findings"), [(5, 5), (6, 1)])
+def test_much_advice_of_one_kind_is_one_finding(functions, findings):
+    pairs = [
+        block(f"aws_lambda_function.f{n}", f'function_name = "f{n}"')
+        + block(f"aws_cloudwatch_log_group.g{n}", f'name = "/aws/lambda/f{n}"')
+        for n in range(functions)
+    ]
+    assert found(*pairs) == ["info"] * findings

@@ -97,3 +97,28 @@ def test_a_thousand_writers_of_one_object_are_one_finding():
 def test_a_server_does_not_hold_the_tag_for_its_custom_hostname():
     tag = block("aws_transfer_tag.t", "resource_arn = aws_transfer_server.s.arn", 'key = "aws:transfer:customHostname"')
     assert two_owners(block("aws_transfer_server.s"), tag) == []
+
+
+@pytest.mark.parametrize(("key", "count"), [("known", 1), ("missing", 0)])
+def test_two_lookups_that_fail_are_not_one_value(key, count):
+    ids = 'locals {\nids = { known = "1" }\n}\n'
+    grants = (
+        block(f"azurerm_key_vault_access_policy.{label}", "key_vault_id = var.a", f'object_id = local.ids["{key}"]')
+        for label in "ab"
+    )
+    assert len(two_owners(ids, *grants)) == count
+
+
+@pytest.mark.parametrize(
+    ("listed", "member", "count"),
+    [
+        ("google_service_account.s.email", "google_service_account.s.member", 0),
+        ("var.a", '"user:${var.a}"', 0),
+        ("var.b", '"user:${var.a}"', 1),
+        ('"ops@example.com"', "google_service_account.s.member", 1),
+    ],
+)
+def test_a_member_that_a_nested_block_lists_too_is_not_removed(listed, member, count):
+    dataset = block("google_bigquery_dataset.d", 'dataset_id = "d"', nested("access", f"user_by_email = {listed}"))
+    grant = block("google_bigquery_dataset_iam_member.m", 'dataset_id = "d"', f"member = {member}")
+    assert len(two_owners(block("google_service_account.s"), dataset, grant)) == count

@@ -47,11 +47,13 @@ class Configuration:
     def satisfy(self, address, conditions):
         for condition in conditions:
             wanted = condition.wanted[0]
+            if condition.operator == "contains":
+                wanted = " ".join(one.wanted[0] for one in conditions if one.argument == condition.argument)
             if condition.operator == "read_from":
                 type_name, _, attribute = wanted.removeprefix("data.").partition(".")
                 source = self.add(f"data.{type_name}" if wanted.startswith("data.") else type_name)
                 self.put(address, condition.argument, f"{source}.{attribute or 'id'}")
-            elif condition.operator != "is_not" and (condition.operator, wanted) != ("set", "false"):
+            elif condition.operator != "is_not" and condition.wants_set is not False:
                 self.put(address, condition.argument, json.dumps(wanted))
 
     def text(self):

@@ -17,6 +17,7 @@ from reviewer.rules.conditions import Condition, all_hold
 from reviewer.rules.ordering.links import Links, Reached, nodes_of
 from reviewer.rules.ordering.model import Link, Prerequisite, Row, Side
 from reviewer.rules.ordering.serving import serves
+from reviewer.rules.switches import coexist
 
 _ACCOUNT_SCOPE = ("project", "region")
 
@@ -144,7 +145,7 @@ class _Check:
             need.excused |= first or step.node.imported
         elif first:
             need.met.append(step)
-        else:
+        elif prerequisite.side.link.argument or prerequisite.pairs or _in_one_run(need.consumer, step):
             (need.later if self.root.waits_for(step, self.node) else need.missing).append(step)
 
     def _may_be_met(self, prerequisite: Prerequisite, use: Reached) -> bool:
@@ -162,6 +163,11 @@ class _Check:
             return prerequisite.any_provider or same_provider(use.holder, step)
         uses = self.links.follow(use.holder, prerequisite.via) if prerequisite.via else [use]
         return any(_may_be_one(one, other) for one in uses for other in self.links.follow(step, prerequisite.side.link))
+
+
+def _in_one_run(consumer: Instance, step: Instance) -> bool:
+    """With no object to tie two blocks, unrelated switches often mean one root that is applied to several accounts."""
+    return coexist(consumer.frame.reading, consumer.conditions, step.conditions)
 
 
 def _applies(condition: Condition, consumer: Instance) -> bool:

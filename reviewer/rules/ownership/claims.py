@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 
 from reviewer.engine.graph.nodes import Node
-from reviewer.engine.identity import name_key
+from reviewer.engine.identity import name_key, sources
 from reviewer.engine.modules.names import Kind
 from reviewer.engine.values.conditions import Conditions, implies
 from reviewer.engine.values.elements import entries
@@ -13,6 +13,7 @@ from reviewer.engine.values.instances import Body, Instance
 from reviewer.engine.values.model import Invalid, Map, Partial, Seq, Symbol, Value, options
 from reviewer.engine.values.provenance import Hop, Read, history, reads
 from reviewer.rules.ownership.targets import segments
+from reviewer.rules.spellings import spelling
 
 
 def sets(owner: Instance, path: str, given: Conditions) -> bool:
@@ -68,9 +69,22 @@ def may_list(owner: Instance, path: str, rival: Instance, entry: Value) -> bool:
             if data.kind in ("map", "object"):
                 if any(wanted & _spellings(entry.key) for entry in entries(option)):
                     return True
-            elif any(entry.generic or wanted & _spellings(entry.value) for entry in entries(option)):
+            elif any(
+                one.generic or wanted & _spellings(one.value) or _holds(one.value, entry) for one in entries(option)
+            ):
                 return True
     return False
+
+
+def _holds(listed: Value, entry: Value) -> bool:
+    """A nested block names the entry in its own way: by `user_by_email`, where the rival has `serviceAccount:EMAIL`."""
+    if not isinstance(block := listed.data, Body):
+        return False
+    origins, text = sources(entry, through_arguments=False), spelling(entry)
+    return any(
+        text.endswith(f":{spelling(value)}") or (origins and sources(value, through_arguments=False) == origins)
+        for value in map(block.get, block.written())
+    )
 
 
 def _spellings(value: Value) -> set[int | None]:

@@ -13,12 +13,12 @@ from reviewer.engine.root import Root
 from reviewer.engine.source import Span
 from reviewer.engine.values.conditions import Conditions
 from reviewer.engine.values.instances import Instance
-from reviewer.engine.values.model import NULL, Value
+from reviewer.engine.values.model import NULL, Invalid, Value
 from reviewer.rules.conditions import Condition
 from reviewer.rules.ownership import claims, targets
 from reviewer.rules.ownership.model import PROVIDER, Party, Pattern, Row
-from reviewer.rules.ownership.switches import coexist
 from reviewer.rules.ownership.targets import Target, target_of
+from reviewer.rules.switches import coexist
 
 MAX_PARTNERS = 50
 """How many of the resources that write to one object each is compared with."""
@@ -206,6 +206,7 @@ def _meet(row: Row, first: Writer, second: Writer) -> bool:
         one is not other
         and coexist(one.frame.reading, first.conditions, second.conditions)
         and _same_values(row, one) == _same_values(row, other)
+        and not any(isinstance(block.get(path).data, Invalid) for block in (one, other) for path in row.same)
         and (PROVIDER not in row.same or targets.in_one_account(one, other))
     )
 

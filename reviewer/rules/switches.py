@@ -1,4 +1,4 @@
-"""Whether two owners exist at once."""
+"""Whether two blocks exist at once."""
 
 from __future__ import annotations
 
