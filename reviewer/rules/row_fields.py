@@ -42,6 +42,8 @@ _NOT_A_TABLE = Text("This must be a table.", "此处应为表。")
 _UNKNOWN_KEY = Text("`{key}` is not a known key. The keys are: {keys}.", "`{key}` 不是已知的键。可用的键有：{keys}。")
 _MISSING = Text("`{key}` is missing.", "缺少 `{key}`。")
 _EXPECTED = Text("`{key}` must be {what}, not {value}.", "`{key}` 应为{what}，而不是 {value}。")
+_MISSING_HERE = Text("This is needed.", "需要填写此项。")
+_EXPECTED_HERE = Text("This must be {what}.", "此处应为{what}。")
 _BAD_CONDITION = Text("In `{key}`, {cause}.", "`{key}` 中的条件有误：{cause}。")
 _TEXTS = Text("a string or a list of strings", "字符串或字符串列表")
 _REASON = Text("a string, or a table of `en` and `zh`", "字符串，或含 `en` 和 `zh` 的表")
@@ -52,6 +54,11 @@ _SHOWN = 80
 class RowFileError(TextError):
     """A TOML file is not well formed. The message names the file, the row and the key."""
 
+    def __init__(self, message: Text, key: str = "", brief: Text | None = None) -> None:
+        """`brief` is for a form, which shows it at the field of that `key`, where there is one."""
+        super().__init__(message)
+        self.key, self.brief = key, brief or message
+
 
 def parse_toml(text: str, origin: str) -> dict[str, Any]:
     text = text.removeprefix("\ufeff")
@@ -61,8 +68,9 @@ def parse_toml(text: str, origin: str) -> dict[str, Any]:
         raise file_error(origin, _syntax_problem(text, str(error))) from None
 
 
-def file_error(place: str, problem: Text) -> RowFileError:
-    return RowFileError(Text("{place}: {problem}", "{place}：{problem}").format(place=place, problem=problem))
+def file_error(place: str, problem: Text, key: str = "", brief: Text | None = None) -> RowFileError:
+    message = Text("{place}: {problem}", "{place}：{problem}").format(place=place, problem=problem)
+    return RowFileError(message, key, brief or problem)
 
 
 def _syntax_problem(text: str, cause: str) -> Text:
@@ -91,7 +99,8 @@ class Fields:
 
     def expected(self, key: str, what: Text, value: object = None) -> NoReturn:
         shown = repr(self.values[key] if value is None else value)[:_SHOWN]
-        self.fail(_EXPECTED.format(key=key, what=what, value=shown))
+        problem = _EXPECTED.format(key=key, what=what, value=shown)
+        raise file_error(self.place, problem, key, _EXPECTED_HERE.format(what=what))
 
     def only(self, keys: tuple[str, ...], required: int) -> None:
         """No key but these may be there, and the first `required` of them must."""
@@ -100,7 +109,7 @@ class Fields:
                 self.fail(_UNKNOWN_KEY.format(key=key[:_SHOWN], keys=", ".join(keys)))
         for key in keys[:required]:
             if not self.values.get(key):
-                self.fail(_MISSING.format(key=key))
+                raise file_error(self.place, _MISSING.format(key=key), key, _MISSING_HERE)
 
     def rows(self, key: str) -> list[Fields]:
         """The tables that are written as `[[key]]`."""

@@ -7,12 +7,14 @@ from typing import Any
 
 import tomlkit
 from django import forms
+from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
 from reviewer.engine.findings import Severity
 from reviewer.rules.team import MAX_CHARACTERS
 from reviewer.rules.team.loading import MAX_MESSAGE
 from reviewer.team_rules import vocabulary
+from reviewer.team_rules.documents import RuleError
 from reviewer.team_rules.guides import GUIDES, PATTERNS, TESTS
 from reviewer.team_rules.services import Version
 
@@ -37,11 +39,14 @@ class CodeField(forms.CharField):
 
 
 class RuleForm(forms.Form):
-    failing = CodeField(12, label=_("Failing example"), max_length=MAX_EXAMPLE, required=False)
-    fixed = CodeField(12, label=_("Fixed example"), max_length=MAX_EXAMPLE, required=False)
+    failing = CodeField(8, label=_("Failing example"), max_length=MAX_EXAMPLE, required=False)
+    fixed = CodeField(8, label=_("Fixed example"), max_length=MAX_EXAMPLE, required=False)
 
     def toml(self) -> str:
         raise NotImplementedError
+
+    def show_refusal(self, error: ValidationError) -> None:
+        self.add_error(None, error)
 
     def version(self) -> Version:
         return Version(self.toml(), self.cleaned_data["failing"], self.cleaned_data["fixed"])
@@ -57,7 +62,12 @@ class TomlForm(RuleForm):
 
 class GuidedForm(RuleForm):
     id = forms.CharField(label=_("Rule id"), max_length=80, help_text=_("Findings and ignore comments use it."))
-    severity = forms.ChoiceField(label=_("Severity"), choices=SEVERITIES, initial=Severity.WARNING.value)
+    severity = forms.ChoiceField(
+        label=_("Severity"),
+        choices=SEVERITIES,
+        initial=Severity.WARNING.value,
+        help_text=_("Only an error fails a build. Begin with a warning, and raise it once the rule has proved itself."),
+    )
     message_en = forms.CharField(
         label=_("Message in English"),
         max_length=MAX_MESSAGE,
@@ -71,6 +81,7 @@ class GuidedForm(RuleForm):
         super().__init__(*arguments, **options)
         self.kind, self.guide = kind, GUIDES[kind]
         self.has_doubts = False
+        self.fields["id"].widget.attrs.update({"class": "mono", "spellcheck": "false"})
         if kind == "ownership":
             self.fields["pattern"] = forms.ChoiceField(label=_("How they collide"), choices=PATTERNS)
         for question in self.guide.questions:
@@ -113,6 +124,12 @@ class GuidedForm(RuleForm):
             row["when"] = tomlkit.array().multiline(True)
             row["when"].extend(conditions)
         return f"{tomlkit.dumps(document)}\n{tomlkit.dumps({self.kind: [row]})}"
+
+    def show_refusal(self, error: ValidationError) -> None:
+        if isinstance(error, RuleError):
+            self.add_error(error.key if error.key in self.fields else None, error.brief)
+        else:
+            super().show_refusal(error)
 
     def _row_keys(self) -> list[str]:
         return [key for key in ("pattern", *(question.key for question in self.guide.questions)) if key in self.fields]

@@ -30,6 +30,13 @@ class Guide:
     subject: str
     """The key that names the type which the conditions are about."""
     conditions: StrOrPromise
+    other_keys: str = ""
+    """What a row needs beside the answers, as TOML."""
+
+    @property
+    def sample(self) -> str:
+        """The keys of a row."""
+        return "".join(f'{question.key} = "{question.sample}"\n' for question in self.questions) + self.other_keys
 
 
 PATTERNS = {
@@ -55,10 +62,11 @@ _NAMES_OBJECT = _("The type, and its argument that names the object which the tw
 GUIDES = {
     "check": Guide(
         _("Arguments"),
-        _("A resource must not have certain arguments."),
+        _("A resource must have, or must not have, certain arguments."),
         (Question("resource", _("Type of resource"), "aws_db_instance"),),
         "resource",
         _("Report it when all of these hold"),
+        'when = [{ argument = "deletion_protection", is_not = true }]\n',
     ),
     "flow": Guide(
         _("Flow"),
@@ -105,5 +113,6 @@ GUIDES = {
         ),
         "owner",
         _("Only when, on the owner"),
+        'pattern = "inline"\n',
     ),
 }

@@ -93,3 +93,7 @@ class TrialResult(models.Model):
 
     def __str__(self) -> str:
         return f"{self.trial} on {self.review}"
+
+    @property
+    def unlisted(self) -> int:
+        return (self.count or 0) - len(self.places)

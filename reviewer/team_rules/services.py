@@ -98,7 +98,7 @@ def _record(user: User, action: Action, rule: TeamRule) -> None:
 
 
 def _taken(name: str) -> ValidationError:
-    return ValidationError(_("Another rule already has the id %(id)s.") % {"id": name})
+    return documents.RuleError(_("Another rule already has the id %(id)s.") % {"id": name}, "id")
 
 
 def _require_editor(user: User) -> None:

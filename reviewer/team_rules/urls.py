@@ -7,6 +7,7 @@ urlpatterns = [
     path("", catalogue.rule_list, name="list"),
     path("export/", catalogue.export, name="export"),
     path("names/", editing.names, name="names"),
+    path("new/", editing.choose_article, name="choose_article"),
     path("new/<slug:slug>/", editing.new, name="new"),
     path("trials/<uuid:id>/", trial.detail, name="trial"),
     path("<slug:name>.toml", catalogue.file, name="file"),

@@ -122,6 +122,7 @@ POLICY = {
     "team_rules:export": MEMBERS,
     "team_rules:file": MEMBERS,
     "team_rules:names": EDITORS,
+    "team_rules:choose_article": EDITORS,
     "team_rules:new": EDITORS,
     "team_rules:edit": EDITORS,
     "team_rules:retire": EDITORS,

@@ -51,13 +51,15 @@ def test_the_export_is_the_published_version_and_the_command_line_runs_it(
     cli.main(["review", str(tmp_path / "main.tf"), "--rules", str(tmp_path / "rules"), "--format", "json"])
     [finding] = json.loads(capsys.readouterr().out)["findings"]
     assert (finding["rule"], finding["article"]["url"]) == (NAME, "https://moved.example.com/articles/dns-outage/")
+    assert finding["article"]["title"] == TITLE
 
 
-def test_exporting_again_removes_a_retired_rule_unless_its_file_was_edited(live, editor, tmp_path):
+def test_exporting_again_removes_a_retired_rule_unless_its_file_was_edited(live, editor, tmp_path, settings):
     for folder in "same", "edited":
         call_command("export_rules", tmp_path / folder)
     (tmp_path / "edited" / f"{NAME}.toml").write_text(TOML)
     services.retire(live, user=editor)
+    settings.SITE_URL = "https://moved.example.com"
     for folder in "same", "edited":
         call_command("export_rules", tmp_path / folder)
     assert [file.parent.name for file in tmp_path.glob("*/*.toml")] == ["edited"]

@@ -71,12 +71,38 @@ def test_answers_stay_text_in_the_toml(submit):
         ({"argument0": "engine"}, "Give a value"),
         ({"value1": "x"}, "Name the argument"),
         ({"message_en": ""}, "at least one language"),
-        ({"id": "dns"}, "`id` must be"),
     ],
 )
 def test_a_slip_is_named(submit, answers, complaint):
     assert complaint in submit("check", **answers).text
     assert not TeamRule.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("kind", "answers", "field", "complaint"),
+    [
+        ("check", {"id": "dns"}, "id", "This must be &quot;team-&quot;"),
+        ("flow", {"into": "aws_route53_record"}, "into", "This must be TYPE.argument"),
+        ("ownership", {"pattern": "inline", "rival": ""}, "rival", "This is needed."),
+    ],
+)
+def test_what_the_loader_refuses_is_shown_at_its_field(submit, kind, answers, field, complaint):
+    errors = submit(kind, **answers).context["form"].errors
+    assert list(errors) == [field]
+    assert errors[field][0].startswith(complaint)
+
+
+@pytest.mark.parametrize("kind", GUIDES)
+def test_the_sample_rows_load(article, editor, kind):
+    text = f'id = "{NAME}"\nmessage = "It broke."\n[[{kind}]]\n{GUIDES[kind].sample}'
+    assert vocabulary.doubts(tomllib.loads(services.create(article, services.Version(text), user=editor).text)) == []
+
+
+def test_a_new_rule_starts_from_one_of_the_teams_articles(article, editor, client_for):
+    def offered(words):
+        return "/rules/new/dns-outage/" in client_for(editor).get("/rules/new/", {"q": words}).text
+
+    assert (offered(""), offered("dns BROKE"), offered("queue\0")) == (True, True, False)
 
 
 def test_a_name_of_another_provider_version_can_be_kept_and_stays_marked(submit, editor, client_for):

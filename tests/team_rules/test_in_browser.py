@@ -7,8 +7,9 @@ def test_write_a_team_rule_and_the_next_paste_is_flagged_with_a_link_to_its_arti
     status, article = server.api("POST", "articles/", "editor", ARTICLE)
     assert status == 201, article
     server.sign_in(page, "editor")
-    page.goto(f"/articles/{article['slug']}/")
-    page.get_by_role("link", name="Attach a rule").click()
+    page.goto("/rules/")
+    page.get_by_role("link", name="New rule").click()
+    page.get_by_role("link", name=TITLE).click()
     page.get_by_role("link", name="Flow").click()
     expect(page.get_by_label("Failing example")).to_have_value(FAILING)
     page.get_by_label("This attribute").fill("aws_instance.public_")

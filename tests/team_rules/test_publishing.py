@@ -84,7 +84,7 @@ def test_two_editors_do_not_overwrite_each_other_unawares(draft, press):
     [
         ("id = <b>", "not valid TOML"),
         ("a = " + "[" * 3000, "not valid TOML"),
-        (TOML.replace("into", "onto"), "`onto` is not a known key"),
+        (TOML.replace("into", "onto"), "<code>onto</code> is not a known key"),
         (TOML.replace(NAME, "team-other"), f"The id must stay {NAME}"),
         (TOML + "#" * 20_000, "at most 20000 characters"),
     ],

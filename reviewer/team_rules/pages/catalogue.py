@@ -15,7 +15,6 @@ from kbsite.language import page_language
 from reviewer import pipeline
 from reviewer.rules.rule import Rule
 from reviewer.team_rules import documents
-from reviewer.team_rules.forms import SEVERITIES
 from reviewer.team_rules.live import rule_article_links, stored_rule
 from reviewer.team_rules.models import State, TeamRule
 from reviewer.team_rules.usage import Usage, usage_by_rule
@@ -23,7 +22,6 @@ from reviewer.team_rules.usage import Usage, usage_by_rule
 
 class Entry(NamedTuple):
     rule: Rule[Any]
-    severity: object
     article: dict[str, str] | None
     usage: Usage
     stored: TeamRule | None
@@ -40,10 +38,7 @@ def rule_list(request: HttpRequest) -> HttpResponse:
     order = request.GET.get("order")
 
     def entries(rules: list[Rule[Any]]) -> list[Entry]:
-        listed = [
-            Entry(r, SEVERITIES[r.severity], articles.get(r.id), usage.get(r.id, Usage()), stored.get(r.id))
-            for r in rules
-        ]
+        listed = [Entry(r, articles.get(r.id), usage.get(r.id, Usage()), stored.get(r.id)) for r in rules]
         return sorted(listed, key=lambda entry: -getattr(entry.usage, order)) if order in Usage._fields else listed
 
     context = {

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
+from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -15,7 +16,7 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.access import member, role_required
 from accounts.models import Role
 from kbsite.language import page_language
-from knowledge.models import Article
+from knowledge.models import Article, Status
 from reviewer.rules import TEAM_PREFIX
 from reviewer.team_rules import examples, services, trials, vocabulary
 from reviewer.team_rules.forms import GuidedForm, RuleForm, TomlForm
@@ -23,6 +24,7 @@ from reviewer.team_rules.guides import GUIDES
 from reviewer.team_rules.live import stored_rule
 from reviewer.team_rules.models import State, TeamRule
 
+ARTICLES_ON_A_PAGE = 20
 TOML_OUTLINE = """\
 id = "{id}"
 severity = "warning"
@@ -32,6 +34,21 @@ message = ""
 resource = ""
 when = [{{ argument = "", is = "" }}]
 """
+_FILLERS = frozenset(
+    {"a", "an", "the", "is", "are", "was", "were", "do", "does", "why", "how", "i", "my", "our", "its"}
+)
+
+
+@require_safe
+@role_required(Role.EDITOR)
+def choose_article(request: HttpRequest) -> HttpResponse:
+    words = request.GET.get("q", "").replace("\0", "").strip()[:200]
+    articles = Article.objects.filter(builtin=False).exclude(status=Status.ARCHIVED)
+    if words:
+        articles = articles.filter(translations__title__icontains=words).distinct()
+    page = Paginator(articles.prefetch_related("translations"), ARTICLES_ON_A_PAGE).get_page(request.GET.get("page"))
+    texts = [article.text(page_language()) for article in page]
+    return render(request, "team_rules/choose_article.html", {"page": page, "texts": texts, "words": words})
 
 
 @role_required(Role.EDITOR)
@@ -49,8 +66,8 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
         try:
             return redirect(services.create(article, form.version(), user=member(request)))
         except ValidationError as error:
-            form.add_error(None, error)
-    context = {"form": form, "kind": kind, "guides": GUIDES, **_about(article, offers)}
+            form.show_refusal(error)
+    context = {"form": form, "kind": kind, **_about(article, offers)}
     return render(request, "team_rules/new.html", context, status=400 if form.errors else 200)
 
 
@@ -139,11 +156,12 @@ def _edit_page(request: HttpRequest, rule: TeamRule, form: TomlForm) -> HttpResp
 
 
 def _about(article: Article, offers: list[examples.Offer]) -> dict[str, Any]:
-    return {"article": article, "article_title": article.text(page_language()).title, "offers": offers}
+    return {"article": article, "article_text": article.text(page_language()), "offers": offers, "guides": GUIDES}
 
 
 def _free_name(article: Article) -> str:
     words = article.slug.lower().replace("_", "-").removeprefix(TEAM_PREFIX).strip("-")
+    words = "-".join(word for word in words.split("-") if word not in _FILLERS) or words
     stem = TEAM_PREFIX + (words if len(words) <= 40 else words[:41].rpartition("-")[0] or words[:40])
     taken = set(TeamRule.objects.filter(name__startswith=stem).values_list("name", flat=True))
     return next(name for name in (stem, *(f"{stem}-{n}" for n in range(2, len(taken) + 2))) if name not in taken)

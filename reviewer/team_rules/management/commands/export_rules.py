@@ -7,7 +7,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from kbsite.database import prepare_database
-from reviewer.team_rules.documents import exported
+from reviewer.team_rules.documents import exported, is_same_rule
 from reviewer.team_rules.models import State, TeamRule
 
 
@@ -35,7 +35,7 @@ class Command(BaseCommand):
     def _remove_retired(self, file: Path, published: bytes) -> None:
         if not file.exists():
             return
-        if file.read_bytes().splitlines() == published.splitlines():
+        if is_same_rule(file.read_bytes(), published):
             file.unlink()
             self.stdout.write(f"Removed {file}: the rule is retired.")
         else:
