@@ -106,8 +106,9 @@ def _fields(article: Article, text: Translation, tags: list[str]) -> dict[Field,
     answers = sorted(article.answers.all(), key=lambda answer: (answer.pk != article.accepted_id, answer.pk))
     question = passages(text.question)
     answer = passages("\n\n".join(answer.body(text.language) for answer in answers))
-    # Few people fill in an article's errors, but most paste them into the question.
-    pasted = [error for block in question.code + question.prose for error in split_log(block)]
+    # Few people fill in an article's errors, but most paste them into the question, or a runbook's sections.
+    blocks = question.code + question.prose + ([] if article.errors else answer.code)
+    pasted = [error for block in blocks for error in split_log(block)]
     return {
         TITLE: [text.title],
         LABELS: [*tags, *dict.fromkeys([*article.rules, *([article.slug] if article.builtin else [])])],

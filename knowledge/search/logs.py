@@ -10,10 +10,12 @@ from typing import Any, Literal
 
 MOST_LINES = 50_000
 """Of a longer log only the end is read, which is where Terraform prints its errors."""
+MOST_PREFIXES = 20
 
 # The escape character is often lost, or spelled out, on the way through a browser or a chat.
 _COLOUR = re.compile(
     r"(?:\x1b|␛|\ufffd|\^\[|\\(?:u001[bB]|x1[bB]|033|e))\[[0-9;?]*[A-Za-z]|\[[0-9]{1,2}(?:;[0-9]{1,3})*m"
+    r"|\x1b?_bk;t=\d+\x07?"  # Buildkite's timestamps
 )
 _MISDECODED_BOX = {
     box.encode().decode(codec): box for box in "╷│╵├─" for codec in ("cp437", "cp850", "cp1252", "latin-1")
@@ -29,6 +31,7 @@ _LINE_PREFIX = re.compile(
     """,
     re.VERBOSE,
 )
+_PREFIXED_HEADLINE = re.compile(r"(.{1,200}?)\b(?:Error|Warning): ")
 _BOX_EDGE = re.compile(r"[^│╷╵]{0,300}([│╷╵]) ?|\s{0,8}(\|)(?: |$)")
 _HEADLINE = re.compile(r"\s*(Error|Warning): +(\S.*)")
 _WITH = re.compile(r"\s*with (\S.*),$")
@@ -77,18 +80,38 @@ def split_log(text: str) -> list[LogError]:
 
 def _lines(text: str) -> Iterator[tuple[str, str]]:
     """Each line's box edge, if it has one, and what it says."""
-    text = _COLOUR.sub("", text).replace("%0A", "\n")
+    text = _COLOUR.sub("", text).replace("%0A", "\n").replace("\xa0", " ")
+    if re.search(r"\\n(?:│ |\\u2502 )?Error: ", text):  # Quoted in JSON, as Ansible and CI APIs give it.
+        text = re.sub(r'\\(n|"|u25[0-7][0-9a-f])', lambda escape: json.loads(f'"{escape[0]}"'), text)
     for garbled, box in _MISDECODED_BOX.items():
         text = text.replace(garbled, box)
     if "\n" not in text.strip():  # A one-line input field has swallowed the line ends.
         text = re.sub(r" ?(?=[│╷╵])", "\n", text)
-    for line in text.splitlines()[-MOST_LINES:]:
-        if prefix := _LINE_PREFIX.match(line):
-            line = line[prefix.end() :]
+    lines = [_LINE_PREFIX.sub("", line, count=1) for line in text.splitlines()[-MOST_LINES:]]
+    for line in _without_repeated_prefix(lines):
         if edge := _BOX_EDGE.match(line):
             yield edge[1] or "│", line[edge.end() :].rstrip()
         else:
             yield "", line.rstrip()
+
+
+def _without_repeated_prefix(lines: list[str]) -> list[str]:
+    """Any other runner's prefix, known by standing before a headline and alone on the empty line beside it."""
+    shapes: dict[str, None] = {}
+    for at, line in enumerate(lines):
+        if len(shapes) < MOST_PREFIXES and "│" not in line and (headline := _PREFIXED_HEADLINE.match(line)):
+            prefix = _shape(headline[1]).rstrip()
+            beside = lines[max(at - 1, 0) : at + 2]
+            if prefix.strip(" |") and any(_shape(other).rstrip() == prefix for other in beside):
+                shapes[re.escape(prefix).replace("0", r"\d+")] = None
+    if not shapes:
+        return lines
+    known = re.compile(rf"^(?:{'|'.join(shapes)}) ?")
+    return [known.sub("", line) for line in lines]
+
+
+def _shape(text: str) -> str:
+    return re.sub(r"\d+", "0", text)
 
 
 def _diagnostics(text: str) -> list[list[str]]:

@@ -12,7 +12,7 @@ from knowledge.search.logs import LogError
 from knowledge.search.lookup import Frequencies, Scope
 from knowledge.search.text.folding import fold
 from knowledge.search.text.glossary import glossary
-from knowledge.search.text.messages import parse_message, resource_types
+from knowledge.search.text.messages import literal_terms, parse_message, resource_types
 from knowledge.search.text.tokens import Kind, Token, tokenize
 from knowledge.search.text.words import STOP_WORDS, stem
 
@@ -21,6 +21,13 @@ MOST_TOKENS = 2_000
 MOST_CORRECTIONS = 3
 LENIENT = 0.8
 
+_EXCEPTION = re.compile(r"\b([A-Z][A-Za-z]+(?:Error|Exception)):")
+# Terraform prints each of these for many unrelated faults. Only the text below the heading tells which.
+_VAGUE_HEADING = re.compile(
+    r"""Invalid\ (?:(?:function|count|for_each(?:\ set)?)\ argument|index|reference|operand|value\ for\ .*variable)
+    |Error\ in\ function\ call|Unsupported\ (?:argument|attribute|block\ type)|Missing\ required\ argument""",
+    re.VERBOSE,
+)
 _PLAIN_WORD = re.compile(r"(?<![A-Za-z0-9'])[A-Za-z][a-z]{1,29}(?![A-Za-z0-9'])")
 
 
@@ -29,7 +36,12 @@ class Query:
     tokens: dict[Token, float] = field(default_factory=dict)
     """With the emphasis on each. Tokens of one kind in one place are alternatives."""
     corrected: str | None = None
-    is_error: bool = False
+    error_wording: frozenset[str] = frozenset()
+    """For one of Terraform's errors: the terms that are not names in it."""
+    vague_heading: frozenset[str] = frozenset()
+    """The terms of the error's heading, if quoting that alone proves nothing."""
+    exception: str = ""
+    """The term of an exception that it quotes, such as `KeyError:`, which may come from any language."""
     strictness: float = 1.0
     """Scales how much of the query an article must cover to be returned."""
     _length: int = 0
@@ -44,11 +56,18 @@ class Query:
     def terms(self) -> set[str]:
         return {token.term for token in self.tokens}
 
+    @property
+    def is_error(self) -> bool:
+        return bool(self.error_wording)
+
 
 def for_error(error: LogError) -> Query:
     """The wording counts most, then the kinds of resource, then the names and the quoted code."""
     message = parse_message(f"{error.summary} {error.detail}"[:LONGEST_PART])
-    query = Query(is_error=True).add(message.wording)
+    query = Query().add(message.wording)
+    query.error_wording = frozenset(query.terms.intersection(literal_terms(message.wording)))
+    if error.detail and _VAGUE_HEADING.fullmatch(error.summary):
+        query.vague_heading = frozenset(literal_terms(error.summary))
     query.add(";".join([*resource_types(error.address), *message.types]), 0.6)
     return query.add(error.source, 0.35).add(";".join(message.names), 0.25)
 
@@ -71,14 +90,17 @@ def for_question(text: str, scope: Scope, *, typing: bool = False) -> Query:
         word for word in (words[:-1] if endings else words) if len(word[0]) >= 4 and is_unknown(word[0].lower())
     ]
     corrected, guesses = text, set()
+    in_trade = any(token.term in glossary().trade for token in tokenize(text)) if doubtful else False
     for word in reversed(doubtful[:MOST_CORRECTIONS]):
-        if meant := spelling.correction(word[0].lower(), scope):
+        if meant := spelling.correction(word[0].lower(), scope, bold=in_trade):
             corrected = corrected[: word.start()] + meant + corrected[word.end() :]
             guesses.add(stem(meant))
     query = Query(corrected=corrected if guesses else None).add(corrected)
     query.tokens.update({token: 0.8 for token in query.tokens if token.term in guesses})
     for token in _completed(corrected, endings):
         query.tokens.setdefault(token, 0.8)
+    if exception := _EXCEPTION.search(text):
+        query.exception = stem(exception[1].lower())
     return query
 
 

@@ -24,7 +24,8 @@ TAIL = 0.3
 """Hits that score less than this share of the best one are noise."""
 
 # An article fits if it covers most of the query,
-GOOD_COVERAGE = 0.6
+GOOD_COVERAGE = 0.75
+GOOD_COVERAGE_IN_TRADE = 0.6
 # or some of it in so many rare words (score times coverage) that chance is unlikely,
 LEAST_COVERAGE = 0.3
 TELLING = 1.0
@@ -32,7 +33,8 @@ TELLING_IN_TRADE = 0.45
 # or if the query holds this much of an error that it lists.
 QUOTED_TO_EXPLAIN = 0.6
 
-COVERAGE_TO_EXPLAIN = 0.75
+HELD_TO_EXPLAIN = 0.75
+"""How much of a pasted error one line of an article must hold, where the paste is the shorter of the two."""
 NEAR_ERROR = 0.5
 """Quoted or covered: enough to be offered for a Terraform error that nothing explains."""
 
@@ -49,12 +51,8 @@ class Ranked:
     quoted: float = 0.0
     other_subject: bool = False
     """It lists this error, but for another resource type or argument."""
-
-    @property
-    def explains(self) -> bool:
-        """Whether it is about the pasted error, and not merely near it."""
-        is_covered = self.literal or self.coverage >= COVERAGE_TO_EXPLAIN
-        return self.quoted >= QUOTED_TO_EXPLAIN or (is_covered and not self.other_subject)
+    explains: bool = False
+    """It is about the pasted error, and not merely near it."""
 
 
 def rank(query: Query, scope: Scope, besides: int | None = None) -> list[Ranked]:
@@ -76,6 +74,11 @@ def rank(query: Query, scope: Scope, besides: int | None = None) -> list[Ranked]
         score += WORDING_BONUS * max((_shared_worth(line, matched) for line in candidate.lines["wordings"]), default=0)
         ranked.append((Ranked(candidate.pk, score, matched, atoms.coverage(weights), literal), candidate))
     _reward_listed_errors(ranked, query, scope)
+    if query.is_error and not query.vague_heading:
+        for one, candidate in ranked:
+            is_reworded = one.quoted >= NEAR_ERROR and one.coverage >= GOOD_COVERAGE
+            if not one.other_subject and (is_reworded or _holds(candidate, query.error_wording, frequencies)):
+                one.explains = True
     return _fitting(sorted((one for one, _ in ranked), key=lambda one: (-one.score, one.pk)), query)
 
 
@@ -83,6 +86,15 @@ def _shared_worth(line: str, matched: dict[str, float]) -> float:
     terms = line.split("|")
     shared = [matched[term] for term in terms if term in matched]
     return sum(shared) * math.sqrt(len(shared) / len(terms))
+
+
+def _holds(candidate: Candidate, wording: frozenset[str], frequencies: Frequencies) -> bool:
+    """Whether a title, symptom or listed error has the wording. Words spread over an article prove nothing."""
+    worth = {term: frequencies.idf(term) for term in sorted(wording)}
+    lines = [terms for terms, _subjects in candidate.lines["errors"]]
+    lines += [line.split("|") for line in candidate.lines["wordings"]]
+    needed = HELD_TO_EXPLAIN * sum(worth.values())
+    return any(sum(worth.get(term, 0.0) for term in line) >= needed for line in lines)
 
 
 def _reward_listed_errors(ranked: list[tuple[Ranked, Candidate]], query: Query, scope: Scope) -> None:
@@ -105,7 +117,10 @@ def _reward_listed_errors(ranked: list[tuple[Ranked, Candidate]], query: Query, 
         if subjects and asked.isdisjoint(subjects):
             one.other_subject |= quoted >= QUOTED_TO_EXPLAIN
             quoted *= 0.5
+        elif len(words := [term for term in terms if " " not in term]) <= 3 and not asked.issuperset(words):
+            quoted *= 0.5  # Without its first word, `namespaces not found` is any error.
         one.quoted = max(one.quoted, quoted)
+        one.explains |= quoted >= QUOTED_TO_EXPLAIN and not query.vague_heading.issuperset(asked.intersection(terms))
         specific = 1.2 if subjects and asked.issuperset(subjects) else 1.0
         evidence[one.pk] = max(evidence.get(one.pk, 0.0), math.sqrt(shared) * quoted**2 * specific)
     trust = max(one.quoted for one, _ in ranked) ** 2
@@ -122,18 +137,23 @@ def _fitting(ranked: list[Ranked], query: Query) -> list[Ranked]:
     )
 
     def fits(one: Ranked, strictness: float) -> bool:
-        if one.literal or one.quoted >= QUOTED_TO_EXPLAIN:
+        if one.explains or one.quoted >= QUOTED_TO_EXPLAIN:
+            return True
+        if query.exception and query.exception not in one.matched:
+            return in_trade and one.coverage >= GOOD_COVERAGE_IN_TRADE * strictness
+        if one.literal:
             return True
         if one.other_subject:
             return False
         if query.is_error:
-            needed = NEAR_ERROR if in_trade else COVERAGE_TO_EXPLAIN
+            needed = NEAR_ERROR if in_trade else GOOD_COVERAGE
             return max(one.quoted, one.coverage) >= needed * strictness
-        is_telling = one.score * one.coverage >= (TELLING_IN_TRADE if in_trade else TELLING) * strictness
-        return one.coverage >= (LEAST_COVERAGE if is_telling else GOOD_COVERAGE) * strictness
+        telling, good = (TELLING_IN_TRADE, GOOD_COVERAGE_IN_TRADE) if in_trade else (TELLING, GOOD_COVERAGE)
+        is_telling = one.score * one.coverage >= telling * strictness
+        return one.coverage >= (LEAST_COVERAGE if is_telling else good) * strictness
 
     if not any(fits(one, query.strictness) for one in ranked[:5] if one.score >= ranked[0].score / 2):
-        return [one for one in ranked if one.literal]
+        return [one for one in ranked if one.literal and fits(one, query.strictness)]
     # Once the query is known to be on a topic that the articles cover, its runners-up need less.
     fitting = [one for one in ranked if fits(one, query.strictness * 0.6)]
     return [one for one in fitting if one.literal or one.score >= TAIL * query.strictness * fitting[0].score]

@@ -21,9 +21,12 @@ def completions(prefix: str, scope: Scope, limit: int = 8) -> list[str]:
     return _commonest(words)[:limit]
 
 
-def correction(word: str, scope: Scope) -> str | None:
-    """The word that was probably meant. The shorter a word is, the likelier a slip has to be."""
-    if near := _commonest(_words(scope).filter(text__in=_slips(word))):
+def correction(word: str, scope: Scope, *, bold: bool) -> str | None:
+    """The word that was probably meant. The shorter a word is, the likelier a slip has to be.
+
+    Another letter often makes another short word (`paint`, `point`), so only a `bold` guess tries that.
+    """
+    if near := _commonest(_words(scope).filter(text__in=_slips(word, bold=bold))):
         return near[0]
     if len(word) >= 9:
         return next(iter(get_close_matches(word, completions(word[:3], scope, limit=300), n=1, cutoff=0.84)), None)
@@ -41,7 +44,7 @@ def _commonest(words: QuerySet[Word]) -> list[str]:
     return sorted(counts, key=lambda text: (-counts[text], text))
 
 
-def _slips(word: str) -> set[str]:
+def _slips(word: str, *, bold: bool) -> set[str]:
     """The words one slip away. In a short one the first letter is trusted: `clock` is not a typo for `lock`."""
     found = set()
     for at in range(0 if len(word) >= 7 else 1, len(word) + 1):
@@ -52,7 +55,8 @@ def _slips(word: str) -> set[str]:
             if len(word) >= 7 or _confusable(head[-1], tail[0]):
                 found.add(head + tail[1:])
             letters = (letter for letter in ascii_lowercase if len(word) >= 8 or _confusable(letter, tail[0]))
-            if tail[1:]:  # Another last letter makes another word: `printer` is not `printed`.
+            # Another last letter makes another word: `printer` is not `printed`.
+            if tail[1:] and (bold or len(word) > 5):
                 found.update(head + letter + tail[1:] for letter in letters)
     return found
 

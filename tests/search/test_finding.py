@@ -93,6 +93,40 @@ def test_each_error_of_a_log_gets_its_article(notes):
     assert [hit.slug for hit in results.hits] == ["peering", "lock"]
 
 
+@pytest.mark.parametrize(
+    ("detail", "slug"),
+    [
+        ("", "missing-file"),
+        ('Invalid value for "path" parameter: no file exists at "b.txt".', "missing-file"),
+        ('Invalid value for "v" parameter: cannot convert "abc" to number.', None),
+    ],
+)
+def test_a_heading_that_many_faults_share_does_not_pick_the_article(write, detail, slug):
+    errors = ["Error: Invalid function argument", 'Invalid value for "path" parameter: no file exists at "a.txt"']
+    write("missing-file", "A file is read too early", errors=errors)
+    [match] = find.search(f"Error: Invalid function argument\n\n{detail}").errors
+    assert (match.hit and match.hit.slug) == slug
+
+
+def test_an_error_is_explained_by_a_note_that_quotes_it_and_not_by_one_that_has_its_words(write):
+    write("scattered", "Upgrading", answer="The module is large. It is not cached.\n\nPlugins are installed once.")
+    assert find.search("Error: Module not installed").errors[0].hit is None
+    write("runbook", "Runners", answer="## A fresh checkout\n\n```\nError: Module not installed\n```\n\nRun init.")
+    assert find.search("Error: Module not installed").errors[0].hit.slug == "runbook"
+
+
+def test_another_languages_exception_finds_only_a_note_that_names_it(write):
+    write("words", "An error about the name of a key")
+    assert slugs("KeyError: 'name'") == []
+    write("script", "The inventory script stops", question="It says `KeyError: 'name'`.")
+    assert slugs("KeyError: 'name'") == ["script"]
+
+
+def test_a_short_word_is_not_turned_into_another_outside_the_trade(notes):
+    assert find.search("the stick lock").corrected is None
+    assert find.search("terraform stick lock").corrected == "terraform stuck lock"
+
+
 def test_an_error_is_found_at_the_end_of_a_long_log(notes):
     log = "aws_vpc.a: Still creating... [10s elapsed]\n" * 5000 + "Error: Error acquiring the state lock"
     assert slugs(log) == ["lock"]

@@ -48,6 +48,11 @@ def parts(log):
         "terraform-1  | ",
         'Step #2 - "apply": ',
         "> ",
+        "\x1b_bk;t=1712345678901\x07",
+        "[Container] 2026/03/02 08:15:10.123456 ",
+        "Mar 02 08:15:10 runner-1 terraform[1234]: ",
+        "[2026-03-02T08:15:10.447Z] [prod] ",
+        "TestVpc 2026-03-02T08:15:10Z logger.go:66: ",
     ],
 )
 @pytest.mark.parametrize("lines", [BOXED, [BEFORE, *FIRST, "", *SECOND, "Releasing state lock.", AFTER]])
@@ -75,10 +80,17 @@ def test_colours_go_however_their_escape_arrived(escape):
         lambda log: "::error::" + log.replace("\n", "%0A"),
         lambda log: log[log.index("Error") :],
         lambda log: f"{log}\n{log}",
+        lambda log: log.replace(" ", "\xa0"),
+        lambda log: json.dumps({"stderr": f"\n{log}\n"}),
     ],
 )
 def test_a_mangled_log_gives_the_same_errors(mangle):
     assert parts(mangle("\n".join(BOXED[1:-1]))) == EXPECTED
+
+
+def test_a_prefix_may_count_up():
+    lines = [BEFORE, "", *FIRST, "", *SECOND]
+    assert parts("\n".join(f"#12 {number * 7.5} {line}" for number, line in enumerate(lines))) == EXPECTED
 
 
 def test_json_output_gives_the_same_errors():

@@ -7,7 +7,7 @@ from pathlib import Path
 from knowledge.search import find
 
 FOLDER = Path(__file__).parent.parent / "search"
-SETS = ("queries", "queries-tuning", "queries-held-out")
+SETS = ("queries", "queries-tuning", "queries-held-out", "queries-second-held-out")
 
 
 def labelled(name):

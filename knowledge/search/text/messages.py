@@ -63,18 +63,19 @@ def resource_types(address: str) -> list[str]:
 def signatures(error: str, title: str) -> list[Signature]:
     """Of the whole error and of its endings: providers reword what comes before the cloud's own message."""
     message = parse_message(error)
-    about = set(_terms(title))
+    about = set(literal_terms(title))
     subjects = [
-        kind for kind in message.types if "_" in kind and set(_terms(kind.partition("_")[2], Kind.WORD)) <= about
+        kind for kind in message.types if "_" in kind and set(literal_terms(kind.partition("_")[2], Kind.WORD)) <= about
     ]
     subjects += [name for name in message.names if f'"{name}"' in title]
-    subject_terms = [terms[0] for subject in subjects if (terms := _terms(subject))]
+    subject_terms = [terms[0] for subject in subjects if (terms := literal_terms(subject))]
     clauses = message.wording.split(": ")
-    endings = [_terms(": ".join(clauses[start:])) for start in range(min(len(clauses), 6))]
+    endings = [literal_terms(": ".join(clauses[start:])) for start in range(min(len(clauses), 6))]
     return [Signature(terms, subject_terms) for at, terms in enumerate(endings) if len(terms) >= (7 if at else 1)]
 
 
-def _terms(text: str, only: Kind | None = None) -> list[str]:
+def literal_terms(text: str, only: Kind | None = None) -> list[str]:
+    """Each once, and without the glossary's concepts."""
     tokens = (
         token for token in tokenize(text) if token.kind is (only or token.kind) and token.kind is not Kind.CONCEPT
     )
