@@ -8,6 +8,7 @@ BASE = """
     resource "terraform_data" "t" { input = "known" }
     resource "terraform_data" "pair" { input = ["k", "l"] }
     resource "terraform_data" "thing" { input = { name = "a", tags = ["t"] } }
+    resource "terraform_data" "decoded" { input = yamldecode(yamlencode({})) }
     resource "terraform_data" "n" {
       count = 2
       input = "k${count.index}"
@@ -38,6 +39,7 @@ BASE = """
 
 PLANNED = """
     count = local.v != null ? 1 : 0
+    count = length(values(terraform_data.decoded.output))
     count = "caf\u00e9" == "cafe\u0301" ? 1 : length(local.ul)
     count = "p-${local.u}" != null ? 1 : 0
     count = "p-${local.u}" != "" ? 1 : 0
@@ -150,6 +152,7 @@ REFUSED = """
     for_each = local.ub ? toset(["a"]) : toset(["a"])
     for_each = jsondecode(jsonencode({a=local.u}))
     for_each = toset([uuid()])
+    for_each = can(tonumber("")) ? toset(["a"]) : toset(local.ul)
     count = try(index([local.u], "a"), 0)
     count = format("%s-%s", "b", local.u) == "zz" ? 1 : 0
     count = join("-", ["b", local.u]) != "" ? 1 : 0

@@ -74,6 +74,8 @@ CLAUSES = {
         quiet CALL; x = { a = U } } == @m variable "x" { type = map(string) }; T.a { for_each = var.x }
         quiet T.a { dynamic "d" { for_each = toset([U]); content {} } }
         error CERTIFICATE T.a { for_each = { for o in OPTIONS : o.resource_record_name => o } }
+        error SWITCH CALL; count = var.s ? 1 : 0 } == @m T.a { for_each = toset([U]) }
+        quiet random_pet.p {}; CALL; count = random_pet.p.prefix != null ? 1 : 0 } == @m T.a { for_each = toset([U]) }
         error CERTIFICATE T.a { for_each = toset(OPTIONS[*].resource_record_value) }
         quiet CERTIFICATE T.a { for_each = { for o in OPTIONS : o.domain_name => o } }
         quiet CERTIFICATE T.a { for_each = { for o in OPTIONS : o.domain_name => o if o.domain_name != "a" } }
@@ -141,6 +143,8 @@ CLAUSES = {
             aws_security_group.g { name = local.n; FIRST }
         quiet aws_security_group.g { name = "a-${U}"; FIRST }; aws_security_group.h { name = md5("a"); FIRST }
         quiet aws_security_group.g { count = 0; name = "web"; FIRST }
+        warning SWITCH aws_db_parameter_group.g { name = "app"; family = "postgres${var.s}"; FIRST }
+        quiet SWITCH aws_db_parameter_group.g { name = "app-${var.s}"; family = "postgres${var.s}"; FIRST }
     """,
     "perpetual-diff-function": """
         warning CALL; x = { a = formatdate("YYYY", timestamp()) } } == @m variable "x" {}; x_y.a { tags = var.x }

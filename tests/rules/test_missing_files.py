@@ -1,6 +1,8 @@
 import pytest
 
 from reviewer.engine.findings import Severity
+from reviewer.intake import bundle_files
+from reviewer.pipeline import review
 from tests.support.reviewing import findings_of
 
 
@@ -23,12 +25,19 @@ def test_many_undeclared_names_are_one_warning_since_files_may_be_generated():
     ("path", "beside", "expected"),
     [
         ("mixins/policy.tf", {"app/main.tf": "locals { a = 1 }"}, []),
+        ("app/examples/small/main.tf", {"app/main.tf": "locals { a = 1 }"}, []),
         ("mixins/policy.tf", {}, [Severity.ERROR]),
-        ("mixins/main.tf", {"app/main.tf": "locals { a = 1 }"}, [Severity.ERROR]),
+        ("other/main.tf", {"app/main.tf": "locals { a = 1 }"}, [Severity.ERROR]),
         ("mixins/policy.tf", {"app/main.tf": 'module "m" { source = "../mixins" }'}, [Severity.ERROR]),
         ("mixins/policy.tf", {"app/main.tf": "locals { a = 1 }", "mixins/t.tf": "terraform {}"}, [Severity.ERROR]),
     ],
 )
-def test_a_lone_file_that_nothing_calls_may_be_a_snippet(path, beside, expected):
+def test_a_root_without_settings_may_be_a_snippet(path, beside, expected):
     findings = findings_of({path: 'output "o" { value = var.v }', **beside}, "undeclared-reference")
     assert [finding.severity for finding in findings] == expected
+
+
+@pytest.mark.parametrize(("beside", "errors"), [("values.tf.jinja", 0), ("main.tf.jinja", 1), ("values.txt.jinja", 1)])
+def test_a_template_stands_for_the_source_that_is_missing(beside, errors):
+    files = [("app/main.tf", b'output "o" { value = var.v }'), (f"app/{beside}", b"{{ variables }}")]
+    assert len(review(bundle_files(files, complete=True).open()).findings) == errors

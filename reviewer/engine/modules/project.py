@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
@@ -21,6 +22,7 @@ LOCK_FILE = ".terraform.lock.hcl"
 _SOURCE = re.compile(r"[^.].*\.(tf|tofu)(\.json)?")
 _VARIABLES = re.compile(r".*\.tfvars(\.json)?")
 _AUTOMATIC_VARIABLES = re.compile(r"(terraform|.*\.auto)\.tfvars(\.json)?")
+_SOURCE_TEMPLATE = re.compile(r"(.*\.tf)\.(?:jinja2?|j2|tpl|tmpl|tftpl|gotmpl|template|erb|in|enc|gpg)")
 _TEMPLATE_TAG = re.compile(r"^[ \t]*\{[%{]", re.MULTILINE)
 _NO_VAR_FILE = Text(
     ".firstapply.toml names this variable file, but it was not found",
@@ -104,6 +106,7 @@ def load_project(upload: Upload, check_time: Callable[[], None]) -> Project:
     asked: set[str] = set()
     while new := _unread_folders(project, asked):
         project.files_in |= new
+        upload.partial_folders |= _awaiting_templates(upload)
         for path, files in new.items():
             check_time()
             _load_folder(project, path, files)
@@ -116,6 +119,12 @@ def load_project(upload: Upload, check_time: Callable[[], None]) -> Project:
     if upload.configurations.files:
         _load_var_files(project)
     return project
+
+
+def _awaiting_templates(upload: Upload) -> set[str]:
+    """The folders with a file such as `main.tf.j2`, and without the source that is to be made from it."""
+    templates = filter(None, map(_SOURCE_TEMPLATE.fullmatch, upload.other_paths))
+    return {posixpath.dirname(template[1]) for template in templates if template[1] not in upload.files}
 
 
 def _load_var_files(project: Project) -> None:

@@ -43,6 +43,8 @@ def _typed_like_input(output: Unknown, given: Value) -> Value:
     output.shape = "object" if isinstance(given.data, (Map, Lazy)) else shape_of(given) or "dynamic"
     if isinstance(given.data, Map) and given.data.kind == "map":
         output.shape = "collection"
+    elif isinstance(given.data, Symbol) and output.shape == "dynamic":
+        output.shape = "object"  # Terraform knows the type, and of all types this is the one that tells it most.
     return Value(typed_like(output, [given]))
 
 

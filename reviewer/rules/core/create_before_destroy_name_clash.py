@@ -8,6 +8,7 @@ from reviewer.engine.modules.names import Kind
 from reviewer.engine.root import Root
 from reviewer.engine.text import Text
 from reviewer.engine.values.instances import Instance
+from reviewer.engine.values.provenance import Hop, history
 from reviewer.rules import overlaps
 from reviewer.rules.cures import cure
 from reviewer.rules.editing import changing
@@ -62,7 +63,7 @@ def _clashes(root: Root, type_name: str) -> Iterator[Fault]:
         if not node.creates_before_destroying or node.ignored == [()]:
             continue
         for resource in root.instances(node):
-            if has_fixed_name(resource, argument):
+            if has_fixed_name(resource, argument) and not _is_named_after_family(resource):
                 message = (FILE_DELETED if argument == "filename" else CLASH).format(
                     block=node.address, argument=argument
                 )
@@ -73,6 +74,15 @@ def _clashes(root: Root, type_name: str) -> Iterator[Fault]:
                     cure=use_prefix(resource),
                 )
                 break
+
+
+def _is_named_after_family(resource: Instance) -> bool:
+    """A parameter group is replaced for a new engine version, and such a one then gets a new name."""
+    name, family = (
+        {step.target for step in history(resource.get(argument)) if isinstance(step, Hop)}
+        for argument in ("name", "family")
+    )
+    return not name.isdisjoint(family)
 
 
 def use_prefix(resource: Instance) -> Cure | None:

@@ -42,7 +42,7 @@ def unknown_repetitions(
     for node in root.graph.nodes:
         if node.kind not in (*RESOURCE_KINDS, Kind.CALL) or argument not in node.block.attributes:
             continue
-        found = []
+        found, always_reached = [], False
         for frame in root.reading.frames(node.module):
             repetition = frame.repetition(node)
             for value, conditions in unknowns(repetition.value) if repetition is not None else ():
@@ -51,11 +51,12 @@ def unknown_repetitions(
                         term for term in conditions if not implies(frame.conditions, frozenset({term}))
                     )
                     found.append(Found(value, undecided))
+                    always_reached |= not frame.conditions
         if found and _short_circuits(root, node):
             found = [one for one in found if not one.conditions >= WITHOUT_SHORT_CIRCUIT]
-        if any(one.conditions for one in found) and not _varies_between_runs(root, node):
-            # Terraform can decide the condition, and may always take the other side.
-            found = [one for one in found if one.conditions <= WITHOUT_SHORT_CIRCUIT]
+        if any(one.conditions or not always_reached for one in found) and not _varies_between_runs(root, node):
+            # Terraform can decide the condition, and may always take the other side or leave the module off.
+            found = [one for one in found if always_reached and one.conditions <= WITHOUT_SHORT_CIRCUIT]
         if found and not _is_in_loop(root, node, argument):
             yield _fault(node, argument, message, min(found, key=lambda one: len(one.conditions)))
 

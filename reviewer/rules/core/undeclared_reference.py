@@ -41,6 +41,7 @@ _MOST_MISTAKES = 5
 _MAX_REPEATS = 20
 _MAX_HINTS = 200
 _SHORTEST_TYPO = 5
+_SNIPPET_FOLDERS = frozenset({"doc", "docs", "example", "examples", "mixins", "snippets", "template", "templates"})
 
 
 class Hint(NamedTuple):
@@ -77,13 +78,14 @@ def check(root: Root) -> Iterator[Fault]:
 
 
 def _is_snippet(root: Root, module: Module) -> bool:
-    """One file among other folders, with no settings and no usual name, is there to be copied into a module."""
+    """A root with no settings of its own, among other folders, may be there to be copied into a module."""
     folder = root.folder
-    if module.call or len(root.project.folders) == 1 or folder.blocks("terraform"):
+    has_settings = folder.blocks("terraform") or any(name.kind is Kind.PROVIDER for name in folder.declarations)
+    if module.call or has_settings or len(root.project.folders) == 1:
         return False
     files = {declaration.file for declaration in folder.declarations.values()}
-    has_provider = any(name.kind is Kind.PROVIDER for name in folder.declarations)
-    return len(files) == 1 and not has_provider and not files.pop().name.startswith("main.")
+    is_lone_file = len(files) == 1 and not files.pop().name.startswith("main.")
+    return is_lone_file or not _SNIPPET_FOLDERS.isdisjoint(folder.path.lower().split("/"))
 
 
 def _files_missing(missing: dict[Name, list[tuple[Node, Use]]]) -> Fault:

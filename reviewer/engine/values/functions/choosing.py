@@ -193,4 +193,6 @@ def to_bool(site: Site, value: Value) -> Value:
 def _converted(value: Value, shape: str, converted: float | bool | None) -> Value:
     if converted is not None or value.is_null:
         return as_primitive(value, shape)
+    if value.text == "":
+        return INVALID
     return shallow(f"to{shape}", (value,), "number" if shape == "number" else "bool")
