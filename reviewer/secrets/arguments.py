@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator
 
-from reviewer.secrets.names import is_descriptive, is_secret
+from reviewer.secrets.names import is_descriptive, is_password, is_secret
 from reviewer.secrets.outline import INTERPOLATION, Group
 from reviewer.secrets.shapes import Range
 
@@ -21,6 +21,14 @@ _PASSING_ON = {
 }
 """Functions whose arguments are part of their result. `file("db.pass")` and `lookup(map, "db")` only name a secret."""
 _ADDRESSES = ("arn:", "projects/", "/subscriptions/")
+_HANDED = re.compile(r"^[ \t]*+([\w-]++)[ \t]*+=[ \t]*+(?:var|local)\.([\w-]++)[ \t\r]*+$", re.MULTILINE)
+
+
+def handed_to_passwords(text: str) -> Iterator[str]:
+    """The variables and locals that are the whole value of a password, and whose own names don't give that away."""
+    for argument, name in _HANDED.findall(text) if "pass" in text else ():
+        if is_password(argument) and not is_secret(name):
+            yield name
 
 
 def sensitive_variables(top: Group) -> Iterator[str]:
@@ -32,11 +40,11 @@ def sensitive_variables(top: Group) -> Iterator[str]:
 
 
 def secret_arguments(text: str, top: Group, variables: Collection[str]) -> Iterator[Range]:
-    """`variables` are the sensitive ones, which a variable file or a module call may set."""
+    """`variables` are the sensitive ones, which a default, a local, a variable file or a module call may set."""
     pending = [(top, "", False, True)]
     while pending:
         group, name, inherited, sets_variables = pending.pop()
-        inherited = inherited or _is_secret_as_a_whole(group)
+        inherited = inherited or _is_secret_as_a_whole(group, variables)
         holder = _is_holder(text, group, name)
         for number, (key, item) in enumerate(group.items):
             secret = (
@@ -50,14 +58,15 @@ def secret_arguments(text: str, top: Group, variables: Collection[str]) -> Itera
                 passed = not call or call in _PASSING_ON or call == "lookup" or call.endswith(".String")
                 checks = item.header == ("validation",)
                 inputs = item.header[-2:-1] == ("module",) or name == "module" or (group is top and not item.header)
-                inputs = inputs and not (group is top and key)
+                inputs = (inputs or item.header == ("locals",)) and not (group is top and key)
                 pending.append((item, key or name, secret and passed and not checks, inputs))
             elif secret and (key or group.closer != "}") and not text.startswith(_ADDRESSES, item[0]):
                 yield from _literal_parts(text, *item)
 
 
-def _is_secret_as_a_whole(group: Group) -> bool:
+def _is_secret_as_a_whole(group: Group, variables: Collection[str]) -> bool:
     named = group.header[-2:-1] in (("variable",), ("output",)) and is_secret(group.header[-1])
+    named |= group.header[-2:-1] == ("variable",) and group.header[-1] in variables
     return named or group.sensitive or (group.closer == ")" and group.header == ("sensitive",))
 
 

@@ -8,7 +8,7 @@ from reviewer.engine.findings import Finding, Place, Report
 from reviewer.engine.source import SourceFile
 from reviewer.engine.text import Text
 from reviewer.engine.upload import Upload
-from reviewer.secrets.arguments import MARKERS, secret_arguments, sensitive_variables
+from reviewer.secrets.arguments import MARKERS, handed_to_passwords, secret_arguments, sensitive_variables
 from reviewer.secrets.assignments import assigned
 from reviewer.secrets.names import names_a_secret
 from reviewer.secrets.outline import outline
@@ -49,6 +49,7 @@ class Secrets:
         texts = set(texts)
         declaring = (text for text in {*texts, *others} if _SENSITIVE.search(text) and "variable" in text)
         variables = {name for text in declaring for name in sensitive_variables(outline(text))}
+        variables.update(name for text in texts for name in handed_to_passwords(text))
         found = (text[start:end] for text in texts for start, end in _written(text, variables))
         return cls(variables, {line.strip() for value in found for line in value.splitlines()} - {""})
 

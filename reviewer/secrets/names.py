@@ -62,6 +62,12 @@ def is_secret(name: str) -> bool:
     return _is_secret(name[-_LONGEST:])
 
 
+def is_password(name: str) -> bool:
+    """Unlike `secret` or `key`, such an argument never holds just the name of one."""
+    words = _words(name[-_LONGEST:])
+    return bool(words) and words[-1].endswith(_PASSWORDS)
+
+
 def names_a_secret(text: str, variables: Collection[str]) -> bool:
     """A quick test, which most files fail, for a secret name or a sensitive variable anywhere in the text."""
     names = set(_NAME.findall(text))

@@ -44,11 +44,26 @@ _PATTERNS = [re.compile(pattern, re.ASCII) for pattern in _TOKENS]
 _PEM_START = re.compile(r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----")
 _PEM_BODY = re.compile(r'(?:[^"-]++|-(?!----))*+')
 
+_LONE_WORD = re.compile(r"""[=:,\[(][ \t]*+"([A-Za-z0-9+/_~!@#%^&*-]{16,200}+={0,2})"(?![ \t]*[=:])""")
+_RUN = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}(?![a-z])|[0-9]{3,}")
+
+
+def _looks_random(word: str) -> bool:
+    """A long stretch with both cases and a digit, of which less than half spells words or numbers.
+
+    The names of sizes and policies have only short stretches, and a hexadecimal id or hash has one case.
+    """
+    stretch = max(re.split("[_%-]", word), key=len)
+    mixed = all(re.search(kind, stretch) for kind in ("[a-z]", "[A-Z]", "[0-9]"))
+    spelled = sum(len(run) for run in _RUN.findall(stretch) if len(run) > 4 or re.search("[aeiou]", run))
+    return mixed and len(stretch) >= 14 and spelled < len(stretch) / 2
+
 
 def shaped(text: str) -> Iterator[Range]:
     for pattern in _PATTERNS:
         for match in pattern.finditer(text):
             yield match.span(pattern.groups)
+    yield from (match.span(1) for match in _LONE_WORD.finditer(text) if _looks_random(match[1]))
     for start in _PEM_START.finditer(text):
         # A key that was cut short ends with its string, or with the text.
         if body := _PEM_BODY.match(text, start.end()):

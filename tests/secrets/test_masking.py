@@ -45,12 +45,17 @@ CASES = [
     'password = "«postgres»"\nengine = "postgres"',
     'cfg := Config{Token: "«abc»", Region: "eu"}\ntoken := d.Get("token").(string)',
     'authorization = "AWS_IAM"\nheaders = { Authorization = "«token abc»" }',
+    'locals {\n  db = "«hunter2»"\n  name = "app"\n}\nmodule "m" {\n  password = local.db\n  name = local.name\n}',
+    'variable "pin" {\n  description = "Kept"\n  default = "«1234»"\n}\nmodule "m" {\n  admin_password = var.pin\n}',
+    'x = "«q7Rk2ZxP9vLm4TnB8wYc»"\nargs = ["«Zp3+Hq8/Wd1xK5mN0aBvTg==»"]',
     # Nothing here is a secret.
     'key = "prod/terraform.tfstate"\nkey_name = "deploy"\nkms_key_id = "alias/a"\npublic_key = "ssh-rsa AAAA"',
     'secret_id = "db"\npassword_length = 16\nhttp_tokens = "required"\nmanage_master_user_password = true',
     'password = random_password.db.result\ntoken = var.tokens["ci"]\nprivate_key = file("id_rsa")',
     'secrets = [{ name = "DB", valueFrom = "arn:aws:ssm:eu:1:parameter/db" }]',
     'url = "https://example.com:8443/a@b"\ndsn = "mysql://app:${var.password}@db"',
+    'ami = "ami-0a1b2c3d4e5f6a7b8"\nrole = "AmazonEC2ContainerRegistryReadOnly"\nsku = "Standard_D2ads_v5"',
+    'policy = "ELBSecurityPolicy-TLS13-1-2-2021-06"\nhashes = ["h1:Zp3+Hq8/Wd1xK5mN0aBvTg=="]',
     "Error: invalid token: expected a name",
     'resource "aws_secretsmanager_secret" "db" {\n  name = "prod/db-password"\n}',
 ]
