@@ -13,5 +13,6 @@ urlpatterns = [
     path("<uuid:id>/patched/", actions.review_patched, name="patched"),
     path("<uuid:id>/log/", actions.log, name="log"),
     path("<uuid:id>/project/", actions.project, name="project"),
+    path("<uuid:id>/marks/", actions.mark_shown, name="mark-shown"),
     path("<uuid:id>/marks/<slug:fingerprint>/", actions.mark, name="mark"),
 ]

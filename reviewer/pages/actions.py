@@ -15,11 +15,12 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.access import member
 from kbsite.language import page_language
-from reviewer import services
+from reviewer import services, storage
 from reviewer.engine.text import TextError
 from reviewer.intake import IntakeError
 from reviewer.models import MarkKind, Review, Status, StoredFinding
-from reviewer.pages import home
+from reviewer.pages import home, result
+from reviewer.pages.filters import Filters
 from reviewer.triage import fixing, logs, marks, projects
 from reviewer.triage.effort import UnavailableError
 
@@ -52,6 +53,22 @@ def mark(request: HttpRequest, id: UUID, fingerprint: str) -> HttpResponse:
         raise Http404 from None
     messages.success(request, _("The finding is marked, here and in later reviews of this project."))
     return _back(request, review)
+
+
+@require_POST
+def mark_shown(request: HttpRequest, id: UUID) -> HttpResponse:
+    """All that the filters in the address show, on every page."""
+    review, user = _finished(request, id), member(request)
+    marks.require_marker(review, user)
+    form = MarkForm(request.POST)
+    if not form.is_valid():
+        return render(request, "reviewer/mark.html", {"review": review, "form": form}, status=400)
+    report = storage.load_report(review)
+    shown = Filters(request.GET, report.findings, result.standing_asked_for(request, review, report)).shown
+    made = marks.put_all(review, [finding.fingerprint for finding in shown], user, **form.cleaned_data)
+    words = _("Findings marked, here and in later reviews of this project: %(count)d")
+    messages.success(request, words % {"count": len(made)})
+    return redirect(review)
 
 
 @require_POST

@@ -49,7 +49,10 @@ class Filters:
 
     @cached_property
     def shown(self) -> list[Finding]:
-        return [finding for finding in self._findings if self._passes(finding, self.chosen)]
+        """File by file, and the files with an error first."""
+        passed = [finding for finding in self._findings if self._passes(finding, self.chosen)]
+        failing = {finding.place.file for finding in passed if finding.severity is Severity.ERROR}
+        return sorted(passed, key=lambda finding: finding.place.file not in failing)
 
     @cached_property
     def options(self) -> dict[str, list[Option]]:

@@ -34,8 +34,12 @@ def review_list(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def delete(request: HttpRequest, id: UUID) -> HttpResponse:
-    get_object_or_404(Review.objects.managed_by(member(request)), pk=id).delete()
-    messages.success(request, _("The review was deleted, with its files and findings."))
+    review = get_object_or_404(Review.objects.managed_by(member(request)), pk=id)
+    review.delete()
+    if review.finished:
+        messages.success(request, _("The review was deleted, with its files and findings."))
+    else:
+        messages.success(request, _("The review was cancelled, and its files were deleted."))
     return redirect("reviewer:list")
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from django import forms
@@ -13,71 +14,77 @@ from django.utils.translation import gettext_lazy as _
 from accounts.access import member
 from kbsite.language import page_language
 from reviewer import intake, limits, services, storage
-from reviewer.models import Review
-from reviewer.triage import marks
+from reviewer.models import FailedRun, Review
+from reviewer.triage import logs, marks, projects
 
-# By the rule that each one trips; the code is examples/<rule>.tf.
+# By the rule that each one trips. The code is examples/<rule>.tf, and the log of its run, if it has one, <rule>.txt.
 EXAMPLES = {
     "aws-user-data-cycle": _("An instance that needs its own Elastic IP"),
+    "missing-dependency": _("A race on the first apply, and its patch"),
+    "unknown-for-each": _("A failed plan, traced from its log"),
     "azure-dynamic-ip-read": _("An Azure address that is still empty"),
     "dependency-cycle": _("A cycle hidden in a local"),
     "deprecated-template-file": _("The archived template provider"),
 }
+_EXAMPLE_FOLDER = Path(__file__).parent / "examples"
 
 # Most reviews finish within this, and their submitter never sees the progress page.
 WAIT_SECONDS = 1
 
 
 def example_text(name: str) -> str:
-    return (Path(__file__).parent / "examples" / f"{name}.tf").read_text("utf-8")
+    return (_EXAMPLE_FOLDER / f"{name}.tf").read_text("utf-8")
 
 
 def home(request: HttpRequest) -> HttpResponse:
+    earlier = _earlier(request)
     if request.method != "POST":
-        return _page(request, _earlier_paste(request))
+        return _page(request, _fields_of(earlier) if earlier else {})
     try:
-        review = _submit(request)
+        review = _submit(request, earlier)
     except intake.IntakeError as error:
-        refusal = error.message.get(page_language())
-        return _page(request, request.POST.get("text", ""), refusal, status=413 if error.too_large else 400)
+        return _page(request, request.POST, error.message.get(page_language()), 413 if error.too_large else 400)
     return redirect(services.wait_for(review, WAIT_SECONDS))
 
 
-def _earlier_paste(request: HttpRequest) -> str:
-    """`?from=ID` starts with the masked text of that review."""
-    review = _earlier(request)
-    return storage.secrets_of(review).mask(review.paste) if review else ""
-
-
 def _earlier(request: HttpRequest) -> Review | None:
+    """`?from=ID` goes on from that review."""
     try:
         return Review.objects.visible_to(member(request)).get(pk=request.GET["from"])
     except (KeyError, ValidationError, Review.DoesNotExist):
         return None
 
 
-def _submit(request: HttpRequest) -> Review:
-    complete = forms.CheckboxInput().value_from_datadict(request.POST, request.FILES, "complete")
+def _fields_of(review: Review) -> dict[str, object]:
+    """A paste that was only a log goes in the log's box, and leaves the other free for the code."""
+    only_log = not review.has_code and FailedRun.objects.filter(review=review).exists()
+    return {"log" if only_log else "text": storage.secrets_of(review).mask(review.paste), "complete": review.complete}
+
+
+def _submit(request: HttpRequest, earlier: Review | None) -> Review:
     if (example := request.POST.get("example")) in EXAMPLES:
-        return services.submit_paste(member(request), example_text(example), complete=True)
-    filing = services.Filing(request.POST.get("project", ""), _earlier(request), request.POST.get("log", ""))
+        log = _EXAMPLE_FOLDER / f"{example}.txt"
+        filing = services.Filing(log=log.read_text("utf-8") if log.exists() else "")
+        return services.submit_paste(member(request), example_text(example), complete=True, filing=filing)
+    complete = forms.CheckboxInput().value_from_datadict(request.POST, request.FILES, "complete")
+    filing = services.Filing(request.POST.get("project", ""), earlier, request.POST.get("log", ""))
     if files := [(file.name or "", file.read()) for file in request.FILES.getlist("files")]:
         return services.submit_files(member(request), files, complete=complete, filing=filing)
     # A browser sends every line end as CRLF, and a patch with those would not fit the file that was copied.
     text = request.POST.get("text", "").replace("\r\n", "\n")
+    if filing.log.strip() and not text.strip():
+        text = "\n\n".join(error.text for error in logs.errors_in(filing.log))
     return services.submit_paste(member(request), text, complete=complete, filing=filing)
 
 
-def _page(request: HttpRequest, text: str = "", refusal: str = "", status: int = 200) -> HttpResponse:
+def _page(request: HttpRequest, fields: Mapping[str, object], refusal: str = "", status: int = 200) -> HttpResponse:
+    user = member(request)
     context = {
-        "text": text,
+        "fields": fields,
         "refusal": refusal,
         "examples": EXAMPLES,
-        "recent": marks.discount(Review.objects.filter(owner=member(request)).brief()[:5], member(request)),
-        "projects": member(request).projects.exclude(name="").order_by("-pk").values_list("name", flat=True)[:100],
-        "complete": bool(
-            request.POST.get("complete") if request.POST else (earlier := _earlier(request)) and earlier.complete
-        ),
+        "recent": marks.discount(Review.objects.filter(owner=user).brief().select_related("project")[:5], user),
+        "projects": projects.known_names(user),
         "read_suffixes": " ".join([*intake.SOURCE_SUFFIXES, *intake.ARCHIVE_SUFFIXES]),
         "skipped_folders": " ".join(intake.SKIPPED_FOLDERS),
         "upload_megabytes": limits.UPLOAD_SIZE.setting,

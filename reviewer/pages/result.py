@@ -17,37 +17,46 @@ from accounts.models import User
 from kbsite.language import page_language
 from reviewer import results, services, storage
 from reviewer.engine.findings import Report, Severity
-from reviewer.models import MarkKind, Review, Status
-from reviewer.pages import sheets
+from reviewer.models import MarkKind, Review, Sharing, Status
+from reviewer.pages import coverage, sheets
 from reviewer.pages.filters import Filters
 from reviewer.reports import FORMATS
-from reviewer.triage import comparing, logs, marks
+from reviewer.triage import comparing, logs, marks, projects
 from reviewer.triage.standing import Standing, standing_of
 
 FINDINGS_PER_PAGE = 50
 FEW = 5
 """With up to this many findings, their diffs are unfolded."""
 EARLIER_LISTED = 12
-LISTED = 500
-"""The most files, and the most unchecked places, that the page lists."""
+FILES_LISTED = 500
 
 
 @require_safe
 @never_cache
 def detail(request: HttpRequest, id: UUID) -> HttpResponse:
     review = get_object_or_404(Review.objects.visible_to(member(request)).select_related("owner", "project"), pk=id)
+    user = member(request)
+    context: dict[str, Any] = {
+        "review": review,
+        "owns": review.owner_id == user.pk,
+        "manages": review.owner_id == user.pk or user.is_admin,
+        "sharings": Sharing.choices,
+    }
     if review.status != Status.DONE:
-        context = {"review": review, "lacks_worker": services.lacks_worker(review)}
-        return render(request, "reviewer/progress.html", context)
-    user, report = member(request), storage.load_report(review)
+        return render(request, "reviewer/progress.html", context | {"lacks_worker": services.lacks_worker(review)})
+    report = storage.load_report(review)
+    standing = standing_asked_for(request, review, report)
+    marks.discount([review], user)
+    context |= _result(review, report, standing, request.GET) | _triage(review, report, standing, user)
+    return render(request, "reviewer/result.html", context)
+
+
+def standing_asked_for(request: HttpRequest, review: Review, report: Report) -> Standing:
     try:
         against = UUID(request.GET["against"]) if request.GET.get("against") else None
-        standing = standing_of(review, report.findings, user, against)
+        return standing_of(review, report.findings, member(request), against)
     except (ValueError, Review.DoesNotExist):
         raise Http404 from None
-    marks.discount([review], user)
-    context = _result(review, report, standing, request.GET) | _triage(review, report, standing, user)
-    return render(request, "reviewer/result.html", context)
 
 
 def _triage(review: Review, report: Report, standing: Standing, user: User) -> dict[str, Any]:
@@ -59,8 +68,7 @@ def _triage(review: Review, report: Report, standing: Standing, user: User) -> d
         "marked_count": sum(finding.fingerprint in standing.marked for finding in report.findings),
         "fixes": dict(Counter("pending" if not cure.diff else "unsafe" if cure.risk else "safe" for cure in cures)),
         "log": logs.traced_log(review, report.findings, page_language()),
-        "owns": review.owner_id == user.pk,
-        "manages": review.owner_id == user.pk or user.is_admin,
+        "projects": projects.known_names(user),
         "may_mark": marks.may_mark(review, user),
         "mark_kinds": MarkKind.choices,
         "longest_reason": marks.LONGEST_REASON,
@@ -77,7 +85,7 @@ def _result(review: Review, report: Report, standing: Standing, query: QueryDict
     chosen, filtered = filters.shown, filters.active
     notes = [f for f in report.findings if f.severity is Severity.INFO and f.fingerprint not in standing.marked]
     page = Paginator(chosen, FINDINGS_PER_PAGE).get_page(query.get("page"))
-    tops = {path.partition("/")[0] if "/" in path else "" for path in paths}
+    unchecked = coverage.groups(report.unchecked, set(paths))
     if path is None and len(paths) == 1 and not chosen and not filtered:
         path = paths[0]
     if path is None:
@@ -87,7 +95,6 @@ def _result(review: Review, report: Report, standing: Standing, query: QueryDict
         shown = sheets.whole_file(review, path, int(line[:9]) if line.isdecimal() else 1, report.findings)
 
     return {
-        "review": review,
         "sheets": shown,
         "page": page if path is None else None,
         "file": query.get("file"),
@@ -95,13 +102,12 @@ def _result(review: Review, report: Report, standing: Standing, query: QueryDict
         "query": query.urlencode(),
         "finding_count": len(report.findings),
         "fixes_open": len(chosen) <= FEW or "fix" in filters.chosen,
-        "top_folder": tops.pop() if len(tops) == 1 else "",
         "filtered": filtered,
-        "paths": paths[:LISTED],
-        "unlisted_paths": len(paths[LISTED:]),
-        "unchecked": [(item, item.file in paths) for item in report.unchecked[:LISTED]],
+        "paths": paths[:FILES_LISTED],
+        "unlisted_paths": len(paths[FILES_LISTED:]),
+        "unchecked": unchecked,
         "unchecked_count": len(report.unchecked),
-        "unlisted_unchecked": len(report.unchecked[LISTED:]),
+        "unlisted_unchecked": len(report.unchecked) - sum(group.count for group in unchecked),
         "nearest": results.nearest_articles(review, report, page_language()),
         "formats": FORMATS,
     }

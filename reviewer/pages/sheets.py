@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 from urllib.parse import urlencode
 
@@ -31,6 +32,8 @@ class Hop:
 @dataclass(frozen=True, slots=True)
 class Card:
     anchor: str
+    next_anchor: str
+    """Where the page opens once this finding is marked, and has left it."""
     finding: Finding
     hops: list[Hop]
     article: dict[str, str] | None
@@ -53,7 +56,11 @@ def line_url(path: str, line: int) -> str:
 
 def finding_url(finding: Finding) -> str:
     """Like `line_url`, scrolled to the finding's card."""
-    return f"{line_url(finding.place.file, finding.place.line).partition('#')[0]}#finding-{finding.fingerprint}"
+    return f"{line_url(finding.place.file, finding.place.line).partition('#')[0]}#{anchor_of(finding)}"
+
+
+def anchor_of(finding: Finding) -> str:
+    return f"finding-{finding.fingerprint}"
 
 
 def excerpts(review: Review, findings: Sequence[Finding], notes: Sequence[Finding]) -> list[Sheet]:
@@ -104,16 +111,12 @@ def _sheets(
             node["reported"] = node["address"] == finding.place.address
         return graph
 
+    position = {path: number for number, path in enumerate(shown)}
+    ordered = sorted(findings, key=lambda f: (position[f.place.file], f.place.line, f.severity is Severity.INFO))
+    anchors = [*map(anchor_of, ordered), ""]
     cards = [
-        Card(
-            f"finding-{f.fingerprint}",
-            f,
-            [*map(hop, f.related)],
-            articles.get(f.rule),
-            team_articles[f.rule],
-            picture(f),
-        )
-        for f in sorted(findings, key=_reading_order)
+        Card(anchor, following, f, [*map(hop, f.related)], articles.get(f.rule), team_articles[f.rule], picture(f))
+        for f, (anchor, following) in zip(ordered, pairwise(anchors), strict=True)
     ]
     sheets = []
     for path, lines in shown.items():
@@ -121,7 +124,3 @@ def _sheets(
         rows = listing.rows(sources[path], lines, [(card.finding, card) for card in own]) if path in sources else []
         sheets.append(Sheet(path, own, rows))
     return sheets
-
-
-def _reading_order(finding: Finding) -> tuple[str, int, bool]:
-    return finding.place.file, finding.place.line, finding.severity is Severity.INFO

@@ -3,16 +3,20 @@ from __future__ import annotations
 import re
 
 from django import template
+from django.urls import reverse
 from django.utils.html import escape
 from django.utils.safestring import SafeString
 
 from kbsite.highlighting import highlight
 from kbsite.language import page_language
+from knowledge.search.logs import LogError
 from reviewer.engine.findings import Finding
 from reviewer.engine.text import Text
-from reviewer.models import Mark
+from reviewer.models import Mark, Review
 from reviewer.pages import sheets
 from reviewer.triage.standing import Standing
+
+ASKED_BYTES = 900
 
 register = template.Library()
 
@@ -34,3 +38,17 @@ def as_diff(diff: str) -> SafeString:
 @register.filter
 def mark_in(finding: Finding, standing: Standing) -> Mark | None:
     return standing.marks.get(finding.fingerprint)
+
+
+@register.filter
+def within(path: str, review: Review) -> str:
+    """A file or folder without the top folder, which would fill every line of a list."""
+    return review.inner_path(path) or "."
+
+
+@register.filter
+def ask_url(error: LogError) -> str:
+    """A new question that starts with the error, cut to fit the request line that web servers accept."""
+    text = error.text.encode()[:ASKED_BYTES].decode(errors="ignore")
+    query = {"title": error.summary[:100], "question": f"```text\n{text}\n```\n"}
+    return reverse("knowledge:ask", query=query)

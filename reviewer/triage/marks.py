@@ -85,14 +85,10 @@ def put_all(
     )
 
 
-def may_remove(mark: Mark, review: Review, member: User) -> bool:
-    return may_mark(review, member) and (mark.project_id == review.project_id or member.is_editor)
-
-
 def remove(review: Review, fingerprint: str, member: User) -> bool:
     """The one that the member sees on the finding. False if there is none."""
     mark = on_review(review, member).get(fingerprint)
-    if mark and not may_remove(mark, review, member):
+    if mark and mark.project_id != review.project_id and not member.is_editor:
         raise PermissionDenied(_("This mark is the team's, so only an editor can remove it."))
     return bool(mark and mark.delete())
 

@@ -4,12 +4,20 @@ const panel = document.getElementById("progress");
 
 async function check() {
   const response = await fetch(`${panel.dataset.api}?wait=1`);
-  if (response.status >= 500) throw new Error(response.statusText);
+  if (response.status >= 500 || response.status === 429) throw new Error(response.statusText);
   const review = await response.json();
   if (!["queued", "running"].includes(review.status)) return location.reload();
   for (const heading of panel.querySelectorAll("[data-status]")) heading.hidden = heading.dataset.status !== review.status;
   document.getElementById("no-worker").hidden = !review.notice;
+  show(review.progress);
   follow();
+}
+
+function show({ roots, done }) {
+  const meter = document.getElementById("roots");
+  meter.hidden = roots < 2;
+  Object.assign(meter.querySelector("progress"), { max: roots || 1, value: done });
+  meter.querySelector("p").textContent = meter.dataset.words.replace("{done}", done).replace("{roots}", roots);
 }
 
 function follow() {

@@ -109,6 +109,7 @@ POLICY = {
     "reviewer:log": OWNER_AND_ADMINS,
     "reviewer:project": OWNER_AND_ADMINS,
     "reviewer:mark": OWNER_AND_ADMINS,
+    "reviewer:mark-shown": OWNER_AND_ADMINS,
     "review-list": MEMBERS,
     "review-detail": OWNER_AND_ADMINS,
     "review-fixes": OWNER_AND_ADMINS,

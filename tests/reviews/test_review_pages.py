@@ -14,7 +14,7 @@ from reviewer.engine.findings import Finding, Place, Report, Severity
 from reviewer.engine.text import Text
 from reviewer.jobs import protocol
 from reviewer.models import Review, Worker
-from reviewer.pages import home
+from reviewer.pages import coverage, home
 from tests.support.reviews import CLEAN, CYCLE, CYCLE_RULE, run_queued_reviews
 
 
@@ -74,6 +74,21 @@ def test_a_clean_fragment_says_what_that_means_and_can_be_edited(member):
     assert "No errors or warnings" in page
     assert "nothing was concluded from what is missing" in page
     assert html.escape(CLEAN) in member.get(f"/?from={Review.objects.get().pk}").text
+
+
+def test_what_was_not_checked_is_grouped_by_reason(member, reader):
+    calls = "".join(f'module "m{n}" {{\n  source = "ops/vpc/aws"\n}}\n' for n in range(coverage.LISTED + 5))
+    review = services.submit_files(reader, [("main.tf", calls.encode()), ("terraform.tfstate", b"")])
+    run_queued_reviews()
+    page = member.get(review.get_absolute_url())
+    assert [(group.count, group.unlisted) for group in page.context["unchecked"]] == [(coverage.LISTED + 5, 5), (1, 0)]
+    assert "State files hold secrets" in page.text
+
+
+def test_a_review_that_has_not_finished_can_be_cancelled(member, reader):
+    url = services.submit_paste(reader, CLEAN).get_absolute_url()
+    assert "Cancel the review" in member.get(url).text
+    assert "was cancelled" in member.post(f"{url}delete/", follow=True).text
 
 
 def test_text_without_code_is_not_called_clean(member):

@@ -11,6 +11,7 @@ def test_filters_narrow_each_other_and_count_what_they_would_show(reader, api_fo
         counts = {name: [(one.value, one.count) for one in options] for name, options in filters.options.items()}
         return [(finding.root, finding.rule) for finding in filters.shown], counts
 
+    assert [root for root, _ in shown("")[0]] == ["prod", "prod", "dev"]
     assert shown("")[1]["root"] == [("prod", 2), ("dev", 1)]
     findings, counts = shown("root=prod&severity=warning")
     assert findings == [("prod", "missing-dependency")]

@@ -1,6 +1,6 @@
+import pytest
+
 from reviewer.models import FailedRun, Review, Sharing
-from reviewer.pages import home
-from tests.support.reviews import run_queued_reviews
 from tests.support.triage import RACE, UNKNOWN, UNKNOWN_LOG, reviewed, route
 
 
@@ -39,15 +39,25 @@ def test_a_log_without_an_error_is_refused_and_the_form_keeps_its_text(reader, c
     assert not Review.objects.exists()
 
 
-def test_the_page_shows_errors_as_masked_text_and_the_rest_is_not_kept(reader, client_for, monkeypatch):
-    monkeypatch.setattr(home, "WAIT_SECONDS", 0)
+def test_the_page_shows_errors_as_masked_text_and_the_rest_is_not_kept(page_of):
     text = UNKNOWN + 'resource "aws_db_instance" "db" {\n  password = "hunter2-Xy9q"\n}\n'
     log = "preamble-of-the-job\n" + UNKNOWN_LOG.replace("full set", "<b>hunter2-Xy9q</b> full set")
-    client = client_for(reader)
-    url = client.post("/", {"text": text, "log": log}).url
-    run_queued_reviews()
-    html = client.get(url).text
+    html = page_of("/", {"text": text, "log": log}).text
     assert "the error is about this block" in html
     assert "&lt;b&gt;" in html
     assert "hunter2" not in html + str(FailedRun.objects.get().errors)
     assert "preamble" not in str(FailedRun.objects.get().errors)
+
+
+@pytest.mark.parametrize("box", ["text", "log"])
+def test_a_log_alone_is_listed_by_error_and_waits_for_its_code(page_of, box):
+    coloured = UNKNOWN_LOG.replace("│ Error: ", "│ \x1b[1m\x1b[31mError: \x1b[0m")
+    page = page_of("/", {box: coloured})
+    assert Review.objects.get().title == "Invalid for_each argument"
+    assert "/ask/?title=Invalid+for_each+argument&amp;question=" in page.text
+    assert 'class="line' not in page.text
+
+    again = f"/?from={Review.objects.get().pk}"
+    fields = page.client.get(again).context["fields"]
+    assert "text" not in fields
+    assert "the error is about this block" in page_of(again, {"text": UNKNOWN, "log": fields["log"]}).text

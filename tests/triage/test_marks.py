@@ -110,3 +110,15 @@ def test_a_mark_stays_as_private_as_its_deleted_review_last_was(api, editor, api
     share(first, Sharing.PRIVATE)
     api.delete(route(first))
     assert api_for(editor).get(route(second)).json()["marked"] == []
+
+
+def test_all_that_a_filter_shows_are_marked_at_once(reader, api, client_for):
+    report = reviewed(api, {"a/main.tf": RACE + UNKNOWN, "b/main.tf": RACE, "c/main.tf": RACE})
+    mark(api, report, kind="false")
+    client, page = client_for(reader), f"/reviews/{report['id']}/"
+    assert "Mark all 2 findings" in client.get(f"{page}?rule=missing-dependency").text
+    assert client.post(f"{page}marks/?rule=missing-dependency", {"kind": "accepted"}).status_code == 400
+    client.post(f"{page}marks/?rule=missing-dependency", {"kind": "accepted", "reason": "Applied long ago"})
+    after = api.get(route(report)).json()
+    assert [finding["mark"]["kind"] for finding in after["marked"]] == ["false", "accepted", "accepted"]
+    assert [finding["rule"] for finding in after["findings"]] == ["unknown-for-each"]

@@ -2,8 +2,7 @@ import pytest
 
 from reviewer import services
 from reviewer.models import Project, Review, Sharing
-from reviewer.pages import home
-from tests.support.reviews import CLEAN, CYCLE, run_queued_reviews
+from tests.support.reviews import CLEAN, CYCLE
 from tests.support.triage import RACE, UNKNOWN, reviewed, route
 
 
@@ -54,12 +53,9 @@ def test_nobody_is_compared_with_a_review_that_they_cannot_list(api, other_reade
     assert other.get(route(shared, f"?against={hidden['id']}")).status_code == 404
 
 
-def test_an_edited_paste_follows_the_first_and_both_can_move_to_a_project(reader, api, client_for, monkeypatch):
-    monkeypatch.setattr(home, "WAIT_SECONDS", 0)
-    first, client = reviewed(api, RACE), client_for(reader)
-    url = client.post(f"/?from={first['id']}", {"text": CLEAN}).url
-    run_queued_reviews()
-    assert "1 fixed" in client.get(url).text
+def test_an_edited_paste_follows_the_first_and_both_can_move_to_a_project(api, page_of):
+    first = reviewed(api, RACE)
+    assert "1 fixed" in page_of(f"/?from={first['id']}", {"text": CLEAN}).text
     assert api.patch(route(first), {"project": " my  shop "}, format="json").json()["project"] == "my shop"
     assert api.get("/api/v1/reviews/?project=my shop").json()["count"] == 2
     assert api.get("/api/v1/reviews/?project=other").json()["count"] == 0
