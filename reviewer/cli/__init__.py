@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from reviewer.cli import explain, review
 from reviewer.cli.console import CANNOT_REVIEW, complain
 from reviewer.engine.text import TextError
-from reviewer.limits import LimitSettingError
 
 COMMANDS = {"review": review, "explain": explain}
 """Each module offers `SUMMARY`, `add_arguments(parser)` and `run(arguments) -> exit status`."""
@@ -25,7 +24,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return int(stop.code or 0)
     try:
         status: int = COMMANDS[arguments.command].run(arguments)
-    except (TextError, LimitSettingError) as error:
+    except TextError as error:
         complain(error.message.get(arguments.lang))
         return CANNOT_REVIEW
     except KeyboardInterrupt:

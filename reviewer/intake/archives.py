@@ -68,8 +68,6 @@ def members(name: str, data: bytes) -> Iterator[Member]:
 def _reading(name: str) -> Iterator[None]:
     try:
         yield
-    except limits.LimitSettingError:
-        raise
     except (*_DAMAGE, *_DAMAGE_IN_HEADERS):
         message = Text(
             "{name} is damaged, cut short, or not a zip or tar.gz archive.",

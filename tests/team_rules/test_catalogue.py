@@ -57,7 +57,7 @@ def test_the_export_is_the_published_version_and_the_command_line_runs_it(
 def test_exporting_again_removes_a_retired_rule_unless_its_file_was_edited(live, editor, tmp_path, settings):
     for folder in "same", "edited":
         call_command("export_rules", tmp_path / folder)
-    (tmp_path / "edited" / f"{NAME}.toml").write_text(TOML)
+    (tmp_path / "edited" / f"{NAME}.toml").write_text(TOML.replace("public_ip", "public_dns"))
     services.retire(live, user=editor)
     settings.SITE_URL = "https://moved.example.com"
     for folder in "same", "edited":
