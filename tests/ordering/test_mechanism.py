@@ -158,3 +158,12 @@ def test_much_advice_of_one_kind_is_one_finding(functions, findings):
         for n in range(functions)
     ]
     assert found(*pairs) == ["info"] * findings
+
+
+@pytest.mark.parametrize(
+    ("users", "rule"), [(["integration"], "missing-dependency"), (["integration", "method_response"], RULE)]
+)
+def test_a_race_that_is_also_a_spelled_name_is_reported_once(users, rule):
+    lines = ("rest_api_id = var.flag", 'resource_id = "r"', 'http_method = "GET"')
+    blocks = "".join(block(f"aws_api_gateway_{part}.a", *lines) for part in ("method", *users))
+    assert [finding.rule for finding in findings_of(FLAG + blocks)] == [rule]

@@ -73,7 +73,7 @@ def faults_of(root: Root, needs: Iterable[Need]) -> Iterator[Fault]:
 
 
 def gap_faults(root: Root, gaps: Iterable[Gap], general: bool = False) -> Iterator[Fault]:
-    """A general fault gives way to the rule about spelled names; a specific one takes that rule's place."""
+    """A general fault of one block gives way to the rule about spelled names; any other takes that rule's place."""
     causes: dict[tuple[frozenset[Node], Text, Severity, bool], dict[Node, Gap]] = {}
     for gap in gaps:
         cause = frozenset(gap.steps), gap.reason, gap.severity, gap.reversed
@@ -93,12 +93,13 @@ def _fault(root: Root, by_consumer: dict[Node, Gap], general: bool) -> Fault:
     first = first_of(root, list(by_consumer.values()))
     gap = first[0]
     others = [one for one in by_consumer.values() if one is not gap]
+    gives_way = general and not others
     return Fault(
         gap.consumer.place(_message(gap), gap.span),
         _related(gap, others),
         gap.severity,
-        key=overlaps.fault(GENERAL_RULE, gap.consumer, gap.steps[0]) if general and not others else None,
-        settles=frozenset(() if general else _spelled_names(root, by_consumer, gap.steps)),
+        key=overlaps.fault(GENERAL_RULE, gap.consumer, gap.steps[0]) if gives_way else None,
+        settles=frozenset(() if gives_way else _spelled_names(root, by_consumer, gap.steps)),
         cure=None if gap.reversed else _cure(first),
         links=missing_links(root, [(one.consumer, step) for one in (gap, *others) for step in gap.steps]),
         in_module=all(node.module.call for node in (gap.consumer, *gap.steps)),
