@@ -25,25 +25,55 @@ async function copy(block) {
 }
 
 function markCurrentSection() {
-  const within = (link) => (link.pathname === "/" ? location.pathname === "/" : location.pathname.startsWith(link.pathname));
-  const links = [...document.querySelectorAll(".site-header > nav a")].filter(within);
-  links.sort((a, b) => b.pathname.length - a.pathname.length)[0]?.setAttribute("aria-current", "page");
+  const here = location.pathname;
+  const holds = (path) => (path === "/" ? here === "/" : here.startsWith(path));
+  const links = [...document.querySelectorAll(".site-nav a")];
+  const current = links.find((link) => [link.pathname, ...(link.dataset.also?.split(" ") ?? [])].some(holds));
+  current?.setAttribute("aria-current", "page");
 }
 
+// On a phone, a row of tabs may be wider than the screen.
+function revealCurrentTabs() {
+  for (const tab of document.querySelectorAll(".tabs > [aria-current]")) {
+    const hidden = tab.getBoundingClientRect().right - tab.parentElement.getBoundingClientRect().right;
+    if (hidden > 0) tab.parentElement.scrollLeft += hidden + 40;
+  }
+}
+
+// This year's times leave out the year. The tooltip has the seconds and the zone too.
 function showLocalTimes() {
-  const format = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
-  for (const time of document.querySelectorAll("time[data-local]")) time.textContent = format.format(new Date(time.dateTime));
+  const format = (options) => new Intl.DateTimeFormat(document.documentElement.lang, options);
+  const thisYear = format({ month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
+  const otherYear = format({ dateStyle: "medium", timeStyle: "short" });
+  const inFull = format({ dateStyle: "long", timeStyle: "long" });
+  for (const element of document.querySelectorAll("time[data-local]")) {
+    const time = new Date(element.dateTime);
+    element.textContent = (time.getFullYear() === new Date().getFullYear() ? thisYear : otherYear).format(time);
+    element.title = inFull.format(time);
+  }
+}
+
+// A menu hangs from its button's right edge, unless that would take it off the screen.
+function placeMenu(menu) {
+  const panel = menu.querySelector(".popover");
+  panel.classList.remove("from-left");
+  panel.classList.toggle("from-left", panel.getBoundingClientRect().left < 0);
 }
 
 function closeMenus(except) {
   for (const menu of document.querySelectorAll("details.menu[open]")) menu.open = menu.contains(except);
 }
 
+document.addEventListener("toggle", ({ target }) => target.matches(".menu[open]") && placeMenu(target), true);
 document.addEventListener("click", (event) => closeMenus(event.target));
+document.addEventListener("keyup", (event) => event.key === "Tab" && closeMenus(event.target));
 
 document.addEventListener("keydown", (event) => {
   const command = event.ctrlKey || event.metaKey;
-  if (event.key === "Escape") closeMenus(null);
+  if (event.key === "Escape") {
+    event.target.closest("details.menu[open]")?.querySelector("summary").focus();
+    closeMenus(null);
+  }
   if (event.key === "Enter" && command && event.target.matches("textarea")) event.target.form?.requestSubmit();
   if (event.key === "/" && !command && !event.target.matches("input, textarea, select")) {
     event.preventDefault();
@@ -58,4 +88,5 @@ document.addEventListener("submit", (event) => {
 
 addCopyButtons(document);
 markCurrentSection();
+revealCurrentTabs();
 showLocalTimes();
