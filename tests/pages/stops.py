@@ -83,6 +83,7 @@ CROWDED = [
     # Rules
     Stop("rules", "team_rules:list"),
     Stop("rule-choose-article", "team_rules:choose_article"),
+    Stop("rule-choose-article", "team_rules:choose_article"),
     Stop("rule-new", "team_rules:new", "article.slug"),
     Stop("rule-edit", "team_rules:edit", "rule.name"),
     Stop("rule-trial", "team_rules:trial", "trial.pk"),
