@@ -1,11 +1,13 @@
 from django.urls import include, path
 
+from knowledge.transfer.views import follow_link
 from knowledge.views import article, curation, discussion, editing, history, inbox, lists, queue
 
 app_name = "knowledge"
 
 one_article = [
     path("", article.show, name="article"),
+    path("link/", follow_link, name="link"),
     path("edit/", editing.edit, name="edit"),
     path("history/", history.revisions, name="history"),
     path("history/<int:number>/", history.revision, name="revision"),

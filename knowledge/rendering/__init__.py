@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import nh3
 from django.utils.html import format_html
@@ -60,7 +60,7 @@ def render_post(markdown: str, language: str, anchor_prefix: str = "") -> Render
 
 @lru_cache(maxsize=256)
 def _render(markdown: str, language: str, anchor_prefix: str, interface_locale: str | None) -> Rendered:
-    env = {"query": "" if language == content_language(interface_locale) else f"?lang={language}"}
+    env: dict[str, Any] = {"query": "" if language == content_language(interface_locale) else f"?lang={language}"}
     budget.start()
     try:
         return _to_html(markdown, anchor_prefix, env)
@@ -69,10 +69,11 @@ def _render(markdown: str, language: str, anchor_prefix: str, interface_locale: 
         return Rendered(format_html('<p class="muted">{}</p><pre class="code">{}</pre>', note, markdown), ())
 
 
-def _to_html(markdown: str, anchor_prefix: str, env: dict[str, str]) -> Rendered:
+def _to_html(markdown: str, anchor_prefix: str, env: dict[str, Any]) -> Rendered:
     parser = _parser()
     tokens = parser.parse(markdown, env)
     headings = _arrange_headings(tokens, anchor_prefix)
+    env |= {"prefix": anchor_prefix, "anchors": {token.attrs["id"] for token in tokens if "id" in token.attrs}}
     # A reference link's address is repeated at each use, so a short text could ask for gigabytes.
     children = (child for token in tokens for child in token.children or ())
     if sum(len(str(value)) for child in children for value in child.attrs.values()) > MAX_LINK_TEXT:

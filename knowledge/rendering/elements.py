@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from typing import Any
+from urllib.parse import unquote, urlencode
 
 from django.urls import reverse
 from django.utils.html import escape, format_html, format_html_join
@@ -19,6 +20,8 @@ from knowledge.library import FenceInfo
 from knowledge.rendering import budget
 
 _ARTICLE_FILE = re.compile(r"(?:\./)?([a-z0-9][a-z0-9_-]*)\.(en|zh)\.md(#.*)?")
+_RELATIVE = re.compile(r"[^/:#?][^:#?]*(?=[#?]|$)")
+_OWN_ANCHOR = re.compile(r"#(?:$|(?:question|answer|comment|a\d+)-)")
 
 
 def code_block(renderer: RendererHTML, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
@@ -29,7 +32,7 @@ def code_block(renderer: RendererHTML, tokens: Sequence[Token], index: int, opti
     return format_html(
         '<figure class="snippet {} {}">{}<pre class="code"><code>{}</code></pre></figure>',
         info.kind,
-        "plain" if info.language in ("text", "txt", "log") else "",
+        "plain" if info.language in ("text", "txt", "log") or info.language.startswith("{") else "",  # MyST's {note}
         format_html("<figcaption>{}</figcaption>", caption) if caption else "",
         _highlighted(code, info.language),
     )
@@ -40,14 +43,23 @@ def image(renderer: RendererHTML, tokens: Sequence[Token], index: int, options: 
     token = tokens[index]
     label = _("Image: %(text)s") % {"text": token.content or str(token.attrs["src"])[:100]}
     inside_link = index > 0 and tokens[index - 1].type == "link_open"
-    return escape(label) if inside_link else format_html('<a href="{}">{}</a>', token.attrs["src"], label)
+    if inside_link or _RELATIVE.match(str(token.attrs["src"])):
+        return escape(label)
+    return format_html('<a href="{}">{}</a>', token.attrs["src"], label)
 
 
 def link(renderer: RendererHTML, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
     token = tokens[index]
-    if match := _ARTICLE_FILE.fullmatch(str(token.attrs["href"])):
+    href = str(token.attrs["href"])
+    if match := _ARTICLE_FILE.fullmatch(href):
         fragment = f"#answer-{match[3][1:]}" if match[3] else ""
         token.attrs["href"] = reverse("knowledge:article", args=[match[1]]) + env["query"] + fragment
+    elif relative := _RELATIVE.match(href):
+        # Which article a file became depends on the article that links to it, so its page resolves this address.
+        token.attrs["href"] = f"link/?{urlencode({'to': unquote(relative[0])})}{env['query'].replace('?', '&')}"
+    elif href.startswith("#") and not _OWN_ANCHOR.match(href):
+        own = f"{env['prefix']}-{unquote(href[1:])}"
+        token.attrs["href"] = f"#{own}" if own in env["anchors"] else f"#answer-{href[1:]}"
     return renderer.renderToken(tokens, index, options, env)
 
 

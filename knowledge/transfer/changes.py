@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime
+import re
 from collections.abc import Callable
 from posixpath import basename
 from typing import Any, cast
@@ -16,9 +17,11 @@ from knowledge.fields import LABELS, MAX_SOURCE, Fields, clean_fields, clean_tex
 from knowledge.history.merge import merge
 from knowledge.history.state import State, answer_key, field_key, read_state
 from knowledge.models import Answer, Article, Status
+from knowledge.search.text.tokens import is_chinese
 from knowledge.slugs import check_slug
 from knowledge.transfer.matching import are_alike
 from knowledge.transfer.models import ImportedFile
+from knowledge.transfer.names import note_name
 from knowledge.transfer.notes import Note, NoteAnswer
 
 
@@ -108,7 +111,7 @@ class Changes:
         if self.article is None:
             if self.status == Status.PUBLISHED:
                 fields["status"], self.status = self.status, ""
-            slug = _usable_slug(note.slug)
+            slug = _usable_slug(note.slug) or _slug_from_name(self.path, note.title)
             return services.create_article(fields, user=user, language=note.language, slug=slug, asked=note.asked)
         summary = _("Imported from %(file)s") % {"file": basename(self.path)}
         return services.edit_article(
@@ -163,6 +166,12 @@ def _usable_slug(slug: str) -> str:
         return check_slug(slug)
     except ValidationError:
         return ""
+
+
+def _slug_from_name(path: str, title: str) -> str:
+    """A Chinese title gives no readable address, but its file often has an English name."""
+    name = note_name(path)
+    return _usable_slug(name.lower()) if is_chinese(title) and re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{3,}", name) else ""
 
 
 def _fields(values: State) -> Fields:

@@ -17,8 +17,9 @@ from knowledge.languages import other_language
 from knowledge.models import Article
 from knowledge.transfer.changes import Changes, note_values
 from knowledge.transfer.files import NoteFile
-from knowledge.transfer.formats.reading import read_note, split_name
-from knowledge.transfer.matching import Matcher, are_translations
+from knowledge.transfer.formats.reading import read_note
+from knowledge.transfer.matching import Matcher
+from knowledge.transfer.names import are_translations, split_name
 from knowledge.transfer.notes import Note, NoteError
 
 

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from knowledge.models import Article
 from knowledge.search.text.tokens import tokenize
-from knowledge.transfer.formats.reading import split_name
 from knowledge.transfer.models import ImportedFile
+from knowledge.transfer.names import are_translations, note_name
 from knowledge.transfer.notes import Note
 
 
@@ -56,12 +55,6 @@ class Matcher:
         return None
 
 
-def are_translations(path: str, other: str) -> bool:
-    """`vpn.md` or `vpn.en.md`, and `vpn.zh.md` beside it."""
-    (stem, language), (other_stem, other_language) = split_name(path), split_name(other)
-    return (stem == other_stem and language != other_language) or path == other
-
-
 def are_alike(text: str, other: str) -> bool:
     terms, other_terms = ({token.term for token in tokenize(one)} for one in (text, other))
     return len(terms & other_terms) >= 0.6 * max(len(terms), len(other_terms))
@@ -81,8 +74,7 @@ def _text(values: Mapping[str, str]) -> str:
 
 
 def _name(path: str) -> str:
-    stem = PurePosixPath(split_name(path)[0].lower())
-    return f"{stem.parent.name}/{stem.name}" if stem.name in ("readme", "index", "_index") else stem.name
+    return note_name(path).lower()
 
 
 def _shared_parts(path: str, other: str) -> int:

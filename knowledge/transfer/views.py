@@ -11,14 +11,20 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
 
 from accounts.access import member, role_required
 from accounts.models import Role
+from kbsite.language import requested_language
 from knowledge import rendering
+from knowledge.lookups import find_article
+from knowledge.models import Article
 from knowledge.transfer.exporting import write_zip
-from knowledge.transfer.files import NoteFile, from_uploads
+from knowledge.transfer.files import NoteFile, from_uploads, printable
 from knowledge.transfer.importing import Outcome, Result, import_files
+from knowledge.transfer.links import linked_article
 from knowledge.transfer.models import PendingImport
+from knowledge.views.navigation import back_to
 
 MOST_FILES = 500
 MOST_CHARACTERS = 20_000_000
@@ -66,6 +72,16 @@ def export(request: HttpRequest) -> FileResponse:
     write_zip(archive, team_only="team" in request.GET)
     archive.seek(0)
     return FileResponse(archive, as_attachment=True, filename=f"firstapply-articles-{timezone.localdate()}.zip")
+
+
+@require_safe
+def follow_link(request: HttpRequest, slug: str) -> HttpResponse:
+    user, language = member(request), requested_language(request)
+    origin, link = find_article(user, slug), printable(request.GET.get("to", "")[:500])
+    if target := linked_article(origin, link, Article.objects.visible_to(user)):
+        return back_to(target, language)
+    messages.warning(request, _("That link leads to %(file)s, which is not an article here.") % {"file": link})
+    return back_to(origin, language)
 
 
 def _uploaded_files(request: HttpRequest) -> tuple[list[NoteFile], str]:

@@ -57,6 +57,7 @@ POLICY = {
     # Articles
     "knowledge:articles": MEMBERS,
     "knowledge:article": MEMBERS,
+    "knowledge:link": MEMBERS,
     "knowledge:edit": EDITORS,
     "knowledge:history": MEMBERS,
     "knowledge:revision": MEMBERS,

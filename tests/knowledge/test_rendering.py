@@ -83,3 +83,12 @@ def test_table_alignment_needs_no_style_attribute():
 )
 def test_the_language_is_guessed_from_the_prose(text, language):
     assert guess_language(text) == language
+
+
+def test_a_link_to_a_heading_follows_its_prefixed_anchor():
+    html = render_post("[a](#steps) [b](#fix) [c](#comment-3)\n\n## Steps", "en", "question").html
+    assert all(f'href="#{anchor}"' in html for anchor in ("question-steps", "answer-fix", "comment-3"))
+
+
+def test_an_image_that_lay_beside_a_note_is_no_dead_link():
+    assert render("![graph](img/a.png)") == "<p>Image: graph</p>\n"

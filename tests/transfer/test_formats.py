@@ -103,11 +103,31 @@ def test_code_is_fenced_whole(language, code):
         ("---\ntitle: Error: Cycle\n---\nText.", ("Error: Cycle", "", "Text.")),
         ("---\ntitle: 404\n---\nText.", ("404", "", "Text.")),
         ('+++\ntitle = "T"\n+++\nText.', ("T", "", "Text.")),
+        ("(a:label)=\n<!-- toc -->\n# T {#t}\n\nText.", ("T", "", "Text.")),
+        ("![logo](a.png)\n# [T](https://example.com)\n\nText.", ("T", "", "![logo](a.png)\n\nText.")),
+        ("## Introduction\n\nText.", ("some note", "", "## Introduction\n\nText.")),
         ("# T\n\nText.\n\n---\n\nSource: our wiki", ("T", "", "Text.")),
     ],
 )
 def test_markdown_is_split_into_title_question_and_answer(text, expected):
     assert parts(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("problem", "fix", "heading"),
+    [
+        ("Problem:", "Fix:", "Fix"),
+        ("一、问题描述", "二、解决方法", "二、解决方法"),
+        ("Issue\n=====", "Do this\n---", "Do this"),
+    ],
+)
+def test_plain_text_is_divided_at_lines_that_name_a_section(problem, fix, heading):
+    text = f"T\n\n{problem}\nIt hangs.\n\n{fix}\nWait."
+    assert parts(text, "a.txt") == ("T", "It hangs.", f"## {heading}\n\nWait.")
+
+
+def test_a_readme_with_no_title_goes_by_its_folder():
+    assert parts("## Usage\n\nText.", "modules/nat-gateway/README.md")[0] == "nat gateway"
 
 
 def test_front_matter_fills_the_fields(samples):

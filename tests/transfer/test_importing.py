@@ -87,6 +87,24 @@ def test_two_languages_become_one_article(tmp_path, run_import, together):
     assert set(run_import(tmp_path).values()) == {"unchanged"}
 
 
+@pytest.mark.parametrize(
+    "names", [("en/vpn.md", "zh-CN/vpn.md"), ("vpn.md", "zh/vpn.md"), ("README.md", "README_CN.md")]
+)
+def test_a_folder_or_an_ending_marks_a_translation(tmp_path, run_import, names):
+    for name, text in zip(names, ["# The tunnel is down\n\nRestart it.", "# 隧道断了\n\n重启即可。"], strict=True):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    run_import(tmp_path)
+    assert Article.objects.get().translations.count() == 2
+    assert set(run_import(tmp_path).values()) == {"unchanged"}
+
+
+def test_a_chinese_note_takes_its_address_from_an_english_file_name(tmp_path, run_import):
+    (tmp_path / "vpn-tunnel.md").write_text("# 隧道断了\n\n重启即可。", encoding="utf-8")
+    run_import(tmp_path)
+    assert Article.objects.get().slug == "vpn-tunnel"
+
+
 def test_a_foreign_slug_cannot_overwrite_a_built_in_article(tmp_path, run_import):
     load_library(["fixed-sleep"])
     (tmp_path / "a.md").write_text("---\ntitle: Ours\nslug: fixed-sleep\n---\nText.")

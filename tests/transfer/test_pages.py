@@ -1,6 +1,8 @@
 import io
+import re
 import zipfile
 
+import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
@@ -38,3 +40,28 @@ def test_too_many_files_or_none_are_refused(client_for, editor, monkeypatch):
     monkeypatch.setattr(views, "MOST_FILES", 1)
     assert "1 notes" in upload(client_for(editor), a="A.", b="B.").text
     assert upload(client_for(editor)).status_code == 400
+
+
+@pytest.mark.parametrize(
+    ("link", "slug"),
+    [
+        ("faq.md", "aws-faq"),
+        ("../gcp/faq.md#top", "gcp-faq"),
+        ("../gcp/", "gcp"),
+        ("证书%20续期", "tls"),
+        ("x.md", "start"),
+    ],
+)
+def test_a_link_between_notes_leads_to_the_article_or_says_that_there_is_none(
+    tmp_path, run_import, client_for, reader, link, slug
+):
+    titles = {"aws/faq.md": "AWS FAQ", "gcp/faq.md": "GCP FAQ", "gcp/README.md": "GCP", "证书 续期.md": "TLS"}
+    for name, title in (titles | {"aws/start.md": "Start"}).items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(f"# {title}\n\n[See]({link})", encoding="utf-8")
+    run_import(tmp_path, publish=True)
+    client = client_for(reader)
+    [address] = re.findall(r'href="(link/[^"]*)"', client.get("/articles/start/").text)
+    page = client.get(f"/articles/start/{address}", follow=True)
+    assert page.redirect_chain == [(f"/articles/{slug}/", 302)]
+    assert ("not an article here" in page.text) == (slug == "start")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from knowledge.transfer.formats.code_blocks import block_at, fenced
+from knowledge.transfer.formats.sections import is_section_name
 
 HEADING = re.compile(r"(\S.{0,200}?)\s+#\s*$")
 _BULLET = re.compile(r"(\s*)(?:[•●▪◦·]\s*|[-*]\s+)(\S.*)")
@@ -38,6 +39,9 @@ def to_markdown(text: str) -> str:
             else:
                 in_subsections = is_part and numbered
             blocks.append(f"{'###' if is_part else '##'} {escape(heading[1].rstrip(':：'))}")
+        elif _names_section(lines, at):
+            blocks.append(f"## {escape(line.strip().rstrip(':：'))}")
+            at += _is_underlined(lines, at)
         elif code := block_at(lines, at):
             blocks.append(fenced(written[at : code.end], code.language))
             at = code.end - 1
@@ -56,6 +60,18 @@ def to_markdown(text: str) -> str:
 def escape(text: str) -> str:
     """Keeps `web[*].id` from turning into emphasis. Addresses and `code` in backticks are left as they are."""
     return _MEANINGFUL.sub(lambda found: f"\\{found[1]}" if found[1] else found[0], text)
+
+
+def _names_section(lines: list[str], at: int) -> bool:
+    """A line after a gap that is underlined, or is only a name such as `Problem:`. In lower case that is YAML."""
+    line = lines[at].rstrip()
+    if (at and lines[at - 1].strip()) or line[0].isspace() or not 1 < len(line) <= 80:
+        return False
+    return _is_underlined(lines, at) or (not line[0].islower() and is_section_name(line))
+
+
+def _is_underlined(lines: list[str], at: int) -> bool:
+    return at + 1 < len(lines) and re.fullmatch(r"(?:={3,}|-{3,}) *", lines[at + 1]) is not None
 
 
 def _list_item(line: str) -> str:

@@ -14,16 +14,15 @@ from knowledge.languages import content_language, guess_language
 from knowledge.models import Status
 from knowledge.transfer.formats import credits, exported, plain_text, sections
 from knowledge.transfer.formats.front_matter import FrontMatter, take_front_matter
+from knowledge.transfer.names import note_name, split_name
 from knowledge.transfer.notes import Note, NoteAnswer, NoteError
 
-_ENDING = re.compile(r"(?:[._](en|zh)(?:[-_][a-z]{2,4})?)?\.[a-z]+$", re.IGNORECASE)
 _MARKDOWN = re.compile(r"^(?:```|~~~)|\A\s*#{1,3} \S", re.MULTILINE)
 
 
 def read_note(name: str, text: str) -> Note:
     front, body = take_front_matter(text)
-    stem, named_language = split_name(PurePosixPath(name).name)
-    stated = front.text("language", "lang") or named_language
+    stated = front.text("language", "lang") or split_name(PurePosixPath(name).name)[1]
     title, credit = front.text("title"), ""
     if "answers" in front:
         language = content_language(stated or guess_language(f"{title}\n{body}"))
@@ -36,7 +35,7 @@ def read_note(name: str, text: str) -> Note:
             raise NoteError(_("The file has a title and nothing else.") if title else _("The file is empty."))
         language = content_language(stated or guess_language(f"{title}\n{question}\n{answer}"))
         answers = [NoteAnswer({language: answer}, accepted=True)] if answer.strip() else []
-    fields = {"title": title or re.sub(r"[-_]+", " ", stem), "question": question, **_labels(front)}
+    fields = {"title": title or re.sub(r"[-_]+", " ", note_name(name)), "question": question, **_labels(front)}
     note = Note(language, cast(Fields, fields), answers, slug=front.text("slug"), owner=front.text("owner"))
     if source := front.text("source") if "answers" in front else _credit(front, credit, language):
         note.fields["source"] = source
@@ -49,12 +48,6 @@ def read_note(name: str, text: str) -> Note:
     note.is_translation, note.asked, note.builtin = map(front.flag, ("translation", "asked", "builtin"))
     note.as_shipped = exported.is_as_shipped(text)
     return note
-
-
-def split_name(path: str) -> tuple[str, str]:
-    """`notes/vpn.zh-CN.md` as `notes/vpn` and `zh`."""
-    ending = _ENDING.search(path)
-    return (path[: ending.start()], (ending[1] or "").lower()) if ending else (path, "")
 
 
 def _read_prose(body: str, title: str, *, is_markdown: bool) -> tuple[str, str, str, str]:
@@ -82,6 +75,7 @@ def _take_first_line(text: str, longest: int = 120) -> tuple[str, str]:
         len(line) > longest
         or line.startswith(("#", "```", "~~~", "- ", "|", "<", "!["))
         or line.endswith((".", "。", "{"))
+        or sections.is_section_name(line)
     ):
         return "", text
     return line.removesuffix(" #"), re.sub(r"\A[=-]{3,}[ \t]*\n", "", rest)

@@ -15,6 +15,17 @@ _SETTING = re.compile(
     r"|(?:场景|場景|问题|問題)?背景|场景|場景|(?:问题|問題|故障)?(?:现象|現象)|症状|症狀|(?:报错|错误|錯誤)(?:信息|訊息)?"
 )
 _ANSWER = re.compile(r"(?:accepted |the )?answer|a|回答|答案|解答")
+_REMEDY = re.compile(
+    r"(?:the )?(?:fix|solution|resolution|workaround|(?:root )?cause|steps)"
+    r"|(?:解决|解決|处理|處理|修复|修復)(?:办法|辦法|方法|方案|步骤|步驟)?|(?:根本|问题|問題)?原因(?:分析)?|步骤|步驟"
+)
+_OPENER = re.compile(r"introduction|overview|summary|description|usage|requirements|概述|简介|簡介|介绍|介紹|前言")
+_NUMBER = re.compile(r"^(?:\d{1,2}[.、)]|[一二三四五六七八九十]、) *")
+_INVISIBLE = re.compile(r"\([\w:./-]+\)=|<!--.*-->|\[_*TOC_*\]|import .* from .*", re.IGNORECASE)
+"""Lines that site generators do not show: labels, comments, and MDX's imports."""
+_DECORATION = re.compile(r"\[?!\[.*\)|<.*>")
+"""Badges and logos."""
+_MARKUP = re.compile(r"`|\*\*|\[?!\[.*\)|\[([^\[\]]*)\]\([^()]*\)|\{#[\w-]+\}")
 
 
 class _Heading(NamedTuple):
@@ -24,17 +35,25 @@ class _Heading(NamedTuple):
     end: int
 
     def names(self, pattern: re.Pattern[str]) -> bool:
-        return pattern.fullmatch(self.text.lower().rstrip(":：")) is not None
+        return pattern.fullmatch(_label(self.text)) is not None
+
+
+def is_section_name(text: str) -> bool:
+    """Such as `Problem:` or `二、解决方法`."""
+    return any(pattern.fullmatch(_label(text)) for pattern in (_QUESTION, _SETTING, _ANSWER, _REMEDY))
 
 
 def take_title(markdown: str, known: str = "") -> tuple[str, str]:
     """The heading that opens the text, if it is the title, and the rest."""
     lines = markdown.split("\n")
     first = next(iter(_headings(markdown)), None)
-    if first and not "".join(lines[: first.start]).strip():
-        is_section = any(first.names(pattern) for pattern in (_QUESTION, _SETTING, _ANSWER))
-        if first.text == known or (not known and not is_section):
-            return re.sub(r"`|\*\*", "", first.text), "\n".join(lines[first.end :])
+    if first is None:
+        return known, markdown
+    above = [line for line in lines[: first.start] if line.strip() and not _INVISIBLE.fullmatch(line.strip())]
+    is_section = is_section_name(first.text) or (first.level > 1 and first.names(_OPENER))
+    is_title = first.text == known if known else not is_section
+    if is_title and all(_DECORATION.fullmatch(line.strip()) for line in above):
+        return _MARKUP.sub(r"\1", first.text).strip(), "\n".join([*above, *lines[first.end :]])
     return known, markdown
 
 
@@ -57,6 +76,10 @@ def split(markdown: str, *, opens_with_question: bool) -> tuple[str, str]:
     if asking and asking[0].names(_QUESTION):
         lines[asking[0].start : asking[0].end] = [""] * (asking[0].end - asking[0].start)
     return "\n".join(lines[:cut]).strip("\n"), "\n".join(lines[answer.end if answer else cut :]).strip("\n")
+
+
+def _label(heading: str) -> str:
+    return _NUMBER.sub("", heading.lower().rstrip(":："))
 
 
 def _headings(markdown: str) -> list[_Heading]:
