@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import OperationalError, connection
+from django.db.migrations.exceptions import MigrationSchemaMissing
 from django.db.migrations.executor import MigrationExecutor
 
 ADVISORY_LOCK = int.from_bytes(b"1stapply")
@@ -27,7 +28,7 @@ def prepare_database(*, reload_articles: bool = False) -> None:
             executor = MigrationExecutor(connection)
             if reload_articles or executor.migration_plan(executor.loader.graph.leaf_nodes()):
                 call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
-    except OperationalError as error:
+    except (OperationalError, MigrationSchemaMissing) as error:
         raise CommandError(f"Cannot use the database {database_name()}: {error}") from error
 
 

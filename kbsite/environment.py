@@ -98,8 +98,20 @@ def site_url() -> SplitResult:
     raise ImproperlyConfigured(f"FIRSTAPPLY_URL must look like https://host[:port], with no path, not {written!r}.")
 
 
+def _server_url(name: str) -> str:
+    """A bare / ? or # in a password would end the host early, and the rest would show in error messages."""
+    url = os.environ.get(name, "").strip()
+    with contextlib.suppress(ValueError):
+        parts = urlsplit(url)
+        if parts.port != 0 and not (":" in parts.netloc and "@" in parts.path + parts.fragment):
+            return url
+    raise ImproperlyConfigured(
+        f"{name} cannot be read. Check its port, and percent-encode any / ? # or [ in its password."
+    )
+
+
 def database(folder: Path) -> dict[str, Any]:
-    url = os.environ.get("DATABASE_URL")
+    url = _server_url("DATABASE_URL")
     config: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": folder / "firstapply.sqlite3"}
     if url:
         if not url.startswith(("postgres://", "postgresql://", "sqlite://")):
@@ -128,10 +140,9 @@ def database(folder: Path) -> dict[str, Any]:
 
 def smtp_url() -> SplitResult:
     """`smtp://` sends in the clear, `smtp+tls://` uses STARTTLS and `smtps://` is TLS throughout."""
-    with contextlib.suppress(ValueError):
-        url = urlsplit(os.environ.get("FIRSTAPPLY_SMTP_URL", ""))
-        if not url.geturl() or (url.scheme in SMTP_PORTS and url.hostname and url.port != 0):
-            return url
+    url = urlsplit(_server_url("FIRSTAPPLY_SMTP_URL"))
+    if not url.geturl() or (url.scheme in SMTP_PORTS and url.hostname):
+        return url
     raise ImproperlyConfigured("FIRSTAPPLY_SMTP_URL must look like smtp+tls://user:password@host:587.")
 
 
@@ -166,7 +177,7 @@ def oidc_provider() -> Provider | None:
 
 
 def redis_url() -> str:
-    url = os.environ.get("REDIS_URL", "")
+    url = _server_url("REDIS_URL")
     if url and not url.startswith(("redis://", "rediss://")):
         raise ImproperlyConfigured("REDIS_URL must start with redis:// or rediss://.")
     return url

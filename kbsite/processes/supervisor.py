@@ -51,7 +51,11 @@ def _start(job: Callable[[], None]) -> BaseProcess:
             signal.signal(number, signal.SIG_DFL)
         if sys.platform == "linux":
             set_pdeathsig(signal.SIGTERM)
-        job()
+        try:
+            job()
+        except Exception:  # Left to multiprocessing, the traceback would miss the log's format and its masking.
+            logger.exception("A process crashed")
+            sys.exit(1)
 
     child = multiprocessing.get_context("fork").Process(target=run)
     child.start()

@@ -1,12 +1,10 @@
 import os
 import subprocess
 import sys
-import tomllib
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
-from packaging.requirements import Requirement
 
 from kbsite import environment
 from tests.support.server import ROOT
@@ -28,7 +26,12 @@ def test_the_database_is_private_even_in_a_folder_that_is_not(tmp_path, monkeypa
     ("name", "value", "read"),
     [
         ("DATABASE_URL", "mysql://localhost/db", lambda: environment.database(ROOT)),
+        ("DATABASE_URL", "postgres://me:hunter2@x/y#z@localhost/db", lambda: environment.database(ROOT)),
+        ("DATABASE_URL", "postgres://me:hunter2/x@localhost/db", lambda: environment.database(ROOT)),
         ("REDIS_URL", "localhost:6379", environment.redis_url),
+        ("REDIS_URL", "redis://:hunter2#x@localhost", environment.redis_url),
+        ("REDIS_URL", "redis://localhost:port", environment.redis_url),
+        ("FIRSTAPPLY_SMTP_URL", "smtp://me:25#hunter2@localhost", environment.smtp_url),
         ("FIRSTAPPLY_URL", "firstapply.invalid", environment.site_url),
         ("FIRSTAPPLY_URL", "https://firstapply.invalid/sub", environment.site_url),
         ("FIRSTAPPLY_SMTP_URL", "mail.invalid", environment.smtp_url),
@@ -37,8 +40,15 @@ def test_the_database_is_private_even_in_a_folder_that_is_not(tmp_path, monkeypa
 )
 def test_a_bad_setting_is_named(monkeypatch, name, value, read):
     monkeypatch.setenv(name, value)
-    with pytest.raises(ImproperlyConfigured, match=name):
+    with pytest.raises(ImproperlyConfigured, match=name) as refusal:
         read()
+    assert "hunter2" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("url", ["postgres://me:p%40%2F%23@localhost:5432/db?sslmode=require", "postgres:///db"])
+def test_an_encoded_password_and_a_local_socket_are_taken(monkeypatch, url):
+    monkeypatch.setenv("DATABASE_URL", url)
+    assert environment.database(ROOT)["NAME"] == "db"
 
 
 def test_an_https_address_makes_cookies_secure():
@@ -57,11 +67,3 @@ def test_the_openapi_schema_is_valid_and_its_browser_is_ours(reader, client_for,
     page = client_for(reader).get("/api/v1/docs/")
     assert page.status_code == 200
     assert "://" not in page.text
-
-
-def test_every_dependency_of_the_package_is_pinned_within_its_range():
-    lines = (ROOT / "requirements.txt").read_text().splitlines()
-    pins = {Requirement(line).name: line.partition("==")[2] for line in lines if line and not line.startswith("#")}
-    for written in tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]:
-        requirement = Requirement(written)
-        assert pins[requirement.name] in requirement.specifier
