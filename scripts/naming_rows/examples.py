@@ -5,6 +5,7 @@ The examples are fragments, and the tests are format strings, so they are scanne
 
 from __future__ import annotations
 
+import io
 import re
 import subprocess
 import tarfile
@@ -55,7 +56,11 @@ def read_examples(provider: str, git_dir: Path, revision: str) -> Examples:
 
 def _files(git_dir: Path, revision: str) -> Iterator[tuple[str, str]]:
     command = ["git", f"--git-dir={git_dir}", "archive", revision, "--", "*.markdown", "*_test.go", ":!vendor"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as git, tarfile.open(fileobj=git.stdout, mode="r|") as tar:
+    # An archive that broke off would give fewer rows, and no sign of it.
+    archive = subprocess.run(command, stdout=subprocess.PIPE, check=False)
+    if archive.returncode:
+        raise SystemExit(f"git could not read {revision} in {git_dir}")
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as tar:
         for member in tar:
             wanted = RESOURCE_PAGE.match(member.name) or member.name.endswith("_test.go")
             if wanted and (file := tar.extractfile(member)):

@@ -4,7 +4,8 @@ import pytest
 
 from reviewer.engine.findings import Severity
 from reviewer.pipeline import review
-from tests.support.naming import block, cured, flagged
+from tests.support.blocks import block
+from tests.support.naming import cured, flagged
 from tests.support.reviewing import findings_of, upload_of
 
 RULE = "data-source-too-early"

@@ -2,7 +2,8 @@ from functools import partial
 
 import pytest
 
-from tests.support.naming import block, cured, flagged
+from tests.support.blocks import block
+from tests.support.naming import cured, flagged
 from tests.support.reviewing import findings_of
 
 RULE = "k8s-namespace-literal"

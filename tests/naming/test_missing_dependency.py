@@ -5,7 +5,8 @@ import pytest
 from reviewer.rules.core.missing_dependency import check
 from reviewer.rules.naming.loading import load_rows
 from reviewer.rules.naming.table import Table
-from tests.support.naming import block, cured, flagged
+from tests.support.blocks import block
+from tests.support.naming import cured, flagged
 from tests.support.reviewing import findings_of, root_of
 
 RULE = "missing-dependency"

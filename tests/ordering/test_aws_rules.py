@@ -3,7 +3,7 @@ from functools import partial
 
 import pytest
 
-from tests.support.ordering_rows import FLAG, IF_FLAG, block, remote_module, severities
+from tests.support.blocks import FLAG, IF_FLAG, block, remote_module, severities
 
 BUCKET = block("aws_s3_bucket.b", 'bucket = "site"')
 ON_BUCKET = "bucket = aws_s3_bucket.b.id"

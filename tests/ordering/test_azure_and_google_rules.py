@@ -2,7 +2,7 @@ from functools import partial
 
 import pytest
 
-from tests.support.ordering_rows import FLAG, IF_FLAG, block, remote_module, severities
+from tests.support.blocks import FLAG, IF_FLAG, block, remote_module, severities
 from tests.support.reviewing import findings_of
 
 GOOGLE = block("provider.google", 'project = "shop"')

@@ -2,7 +2,7 @@ from functools import partial
 
 import pytest
 
-from tests.support.ordering_rows import block, severities
+from tests.support.blocks import block, severities
 
 found = partial(severities, "missing-prerequisite")
 

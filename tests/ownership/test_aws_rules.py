@@ -2,7 +2,7 @@ from functools import partial
 
 import pytest
 
-from tests.support.ordering_rows import block
+from tests.support.blocks import block
 from tests.support.ownership_cases import IF_A, IF_B, UNLESS_A, call, found, ignoring, nested, reported
 
 duplicates = partial(reported, "aws-s3-duplicate-bucket-config")

@@ -2,7 +2,7 @@ from functools import partial
 
 import pytest
 
-from tests.support.ordering_rows import block
+from tests.support.blocks import block
 from tests.support.ownership_cases import IF_A, IF_B, UNLESS_A, call, dynamic, found, ignoring, nested, reported
 
 aws = partial(reported, "aws-inline-and-separate-rules")

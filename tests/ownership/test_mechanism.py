@@ -2,7 +2,7 @@ from functools import partial
 
 import pytest
 
-from tests.support.ordering_rows import block
+from tests.support.blocks import block
 from tests.support.ownership_cases import call, found, ignoring, nested, reported
 
 two_owners = partial(reported, "two-owners")

@@ -7,7 +7,7 @@ import pytest
 from reviewer.cli import main
 from reviewer.intake import bundle_files
 from reviewer.pipeline import review
-from tests.support.ordering_rows import block
+from tests.support.blocks import block
 from tests.support.reviewing import findings_of
 
 READS_A_VARIABLE = 'output "env" {\n  value = var.env\n}\n'

@@ -3,7 +3,7 @@
 import pytest
 
 from reviewer.engine.findings import Severity
-from tests.support.ordering_rows import block
+from tests.support.blocks import block
 from tests.support.reviewing import findings_of
 
 

@@ -3,14 +3,6 @@
 from tests.support.reviewing import findings_of
 
 
-def block(header, *lines):
-    """`block("aws_s3_bucket.logs", 'bucket = "logs"')`; the header may start with `data.`, `module.` or `provider.`."""
-    words = header.split(".")
-    keyword = words.pop(0) if words[0] in ("data", "module", "provider", "variable", "output") else "resource"
-    labels = " ".join(f'"{word}"' for word in words)
-    return "\n".join([f"{keyword} {labels} {{", *(f"  {line}" for line in lines), "}\n"])
-
-
 def flagged(rule, *blocks, complete=True):
     """The addresses that a rule reports, given blocks for main.tf or one dict of files."""
     files = blocks[0] if isinstance(blocks[0], dict) else "".join(blocks)

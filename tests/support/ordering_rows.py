@@ -4,7 +4,7 @@ import json
 from itertools import count
 
 from reviewer.rules.ordering.model import PROVIDER, SELF
-from tests.support.reviewing import findings_of
+from tests.support.blocks import header
 
 
 class Configuration:
@@ -57,13 +57,7 @@ class Configuration:
                 self.put(address, condition.argument, json.dumps(wanted))
 
     def text(self):
-        return "".join(f"{_header(address)} {_body(body)}\n" for address, body in self.blocks.items())
-
-
-def _header(address):
-    words = address.split(".")
-    kind = words.pop(0) if words[0] in ("data", "provider") else "resource"
-    return " ".join([kind, *map(json.dumps, words)])
+        return "".join(f"{header(address)} {_body(body)}\n" for address, body in self.blocks.items())
 
 
 def _body(body):
@@ -125,20 +119,3 @@ def _grant(made, step, prerequisite):
         made.put(step, "policy_arn", f"{policy}.arn")
     elif actions:
         made.put(step, "policy", document)
-
-
-def block(address, *lines):
-    """`block("aws_x.y", "a = 1")` as HCL. The address may begin with `data.` or `provider.`."""
-    return _header(address) + " {\n" + "".join(f"{line}\n" for line in lines) + "}\n"
-
-
-def remote_module(name, *lines):
-    return f'module "{name}" {{\nsource = "example/{name}/cloud"\n' + "".join(f"{line}\n" for line in lines) + "}\n"
-
-
-def severities(rule, *blocks, complete=True):
-    return [finding.severity.value for finding in findings_of("".join(blocks), rule, complete)]
-
-
-FLAG = 'variable "flag" {\ntype = bool\n}\n'
-IF_FLAG, UNLESS_FLAG = "count = var.flag ? 1 : 0", "count = var.flag ? 0 : 1"

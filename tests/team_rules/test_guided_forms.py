@@ -6,7 +6,7 @@ from knowledge.services import edit_article
 from reviewer.team_rules import examples, services, vocabulary
 from reviewer.team_rules.guides import GUIDES
 from reviewer.team_rules.models import State, TeamRule
-from tests.support.ordering_rows import block
+from tests.support.blocks import block
 from tests.support.team_rules import FAILING, FIXED, NAME, TOML
 
 BUCKET = block("aws_s3_bucket.b") + block("aws_s3_bucket_policy.b", "bucket = aws_s3_bucket.b.id")
@@ -84,6 +84,7 @@ def test_a_slip_is_named(submit, answers, complaint):
         ("check", {"id": "dns"}, "id", "This must be &quot;team-&quot;"),
         ("flow", {"into": "aws_route53_record"}, "into", "This must be TYPE.argument"),
         ("ownership", {"pattern": "inline", "rival": ""}, "rival", "This is needed."),
+        ("ownership", {"pattern": "single"}, "rival", "This does not apply"),
     ],
 )
 def test_what_the_loader_refuses_is_shown_at_its_field(submit, kind, answers, field, complaint):
