@@ -42,6 +42,7 @@ _NOT_A_TABLE = Text("This must be a table.", "此处应为表。")
 _UNKNOWN_KEY = Text("`{key}` is not a known key. The keys are: {keys}.", "`{key}` 不是已知的键。可用的键有：{keys}。")
 _MISSING = Text("`{key}` is missing.", "缺少 `{key}`。")
 _EXPECTED = Text("`{key}` must be {what}, not {value}.", "`{key}` 应为{what}，而不是 {value}。")
+_UNKNOWN_HERE = Text("This does not apply here. Leave it empty.", "此项在这里不适用，请留空。")
 _MISSING_HERE = Text("This is needed.", "需要填写此项。")
 _EXPECTED_HERE = Text("This must be {what}.", "此处应为{what}。")
 _BAD_CONDITION = Text("In `{key}`, {cause}.", "`{key}` 中的条件有误：{cause}。")
@@ -69,8 +70,9 @@ def parse_toml(text: str, origin: str) -> dict[str, Any]:
 
 
 def file_error(place: str, problem: Text, key: str = "", brief: Text | None = None) -> RowFileError:
-    message = Text("{place}: {problem}", "{place}：{problem}").format(place=place, problem=problem)
-    return RowFileError(message, key, brief or problem)
+    """A text that is typed into a form has no name, so its `place` is only the row, or nothing."""
+    message = Text("{place}: {problem}", "{place}：{problem}").format(place=place.removeprefix(", "), problem=problem)
+    return RowFileError(message if place else problem, key, brief or problem)
 
 
 def _syntax_problem(text: str, cause: str) -> Text:
@@ -81,7 +83,7 @@ def _syntax_problem(text: str, cause: str) -> Text:
         line, column = (int(at[1]), int(at[2])) if at[1] else (len(lines), len(lines[-1]) + 1)
         problem = _NOT_TOML_AT.format(line=line, column=column, text=lines[line - 1].strip()[:_SHOWN])
         if not (character := lines[line - 1][column - 1 : column]).isascii():
-            advice = _NOT_ASCII.format(character=repr(character))
+            advice = _NOT_ASCII.format(character=f"`{character}` (U+{ord(character):04X})")
     return problem.then(advice) if advice else problem
 
 
@@ -106,7 +108,8 @@ class Fields:
         """No key but these may be there, and the first `required` of them must."""
         for key in self.values:
             if key not in keys:
-                self.fail(_UNKNOWN_KEY.format(key=key[:_SHOWN], keys=", ".join(keys)))
+                problem = _UNKNOWN_KEY.format(key=key[:_SHOWN], keys=", ".join(keys))
+                raise file_error(self.place, problem, key, _UNKNOWN_HERE)
         for key in keys[:required]:
             if not self.values.get(key):
                 raise file_error(self.place, _MISSING.format(key=key), key, _MISSING_HERE)

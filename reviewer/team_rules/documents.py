@@ -17,8 +17,6 @@ from reviewer.rules.team import parse_team_rule
 from reviewer.team_rules.models import TeamRule
 from reviewer.templatetags.reviews import say
 
-ORIGIN = "TOML"
-
 
 class RuleError(ValidationError):
     """A guided form shows `brief` at the field of that `key`, since its user has seen no TOML."""
@@ -31,9 +29,9 @@ class RuleError(ValidationError):
 def read(text: str, article: Article) -> tuple[str, Rule[Any]]:
     """The text to store, and its rule. Raises RuleError."""
     try:
-        parse_toml(text, ORIGIN)
+        parse_toml(text, origin="")
         text = _dumped(_with_article(text, article))
-        return text, parse_team_rule(text, ORIGIN)
+        return text, parse_team_rule(text, origin="")
     except RowFileError as error:
         raise RuleError(say(error.message), error.key, say(error.brief)) from None
     except (TOMLKitError, RecursionError):

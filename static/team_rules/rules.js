@@ -1,4 +1,17 @@
-// The rule forms: examples taken from the article, and types and arguments completed from the providers' schemas.
+// The list's filter. In the forms: examples taken from the article, and names completed from the providers' schemas.
+
+const filter = document.querySelector("[data-rule-filter]");
+if (filter) {
+  filter.hidden = false;
+  filter.addEventListener("input", () => {
+    const words = filter.value.toLowerCase().split(/\s+/);
+    for (const table of document.querySelectorAll("table.rules")) {
+      const rows = [...table.tBodies[0].rows];
+      for (const row of rows) row.hidden = !words.every((word) => row.textContent.toLowerCase().includes(word));
+      table.closest("section").querySelector("[data-count]").textContent = rows.filter((row) => !row.hidden).length;
+    }
+  });
+}
 
 const form = document.querySelector(".rule-form");
 

@@ -8,6 +8,9 @@ def test_write_a_team_rule_and_the_next_paste_is_flagged_with_a_link_to_its_arti
     assert status == 201, article
     server.sign_in(page, "editor")
     page.goto("/rules/")
+    page.get_by_label("Filter the rules").fill("AWS user-data")
+    expect(page.locator(".rules tbody tr:visible")).to_contain_text(["aws-user-data-cycle"])
+    expect(page.locator("#dependency-cycle")).to_be_hidden()
     page.get_by_role("link", name="New rule").click()
     page.get_by_role("link", name=TITLE).click()
     page.get_by_role("link", name="Flow").click()

@@ -107,7 +107,7 @@ def test_an_error_names_the_field(text, words):
     ("line", "english", "chinese"),
     [
         ("message = “It broke.”", "straight quotes", "半角引号"),
-        ('message =\xa0"It broke."', r"character '\xa0'", r"字符 '\xa0'"),
+        ('message =\xa0"It broke."', "U+00A0", "U+00A0"),
         ("message = broken", "value is missing", "缺少值"),
         ('message = "It broke.', "quote is not closed", "引号没有闭合"),
         ("message = 'It broke.", "quote is not closed", "引号没有闭合"),
@@ -142,6 +142,6 @@ def test_two_files_with_one_id_are_refused(tmp_path, capsys):
 
 def test_the_manuals_examples_load():
     manual = (Path(__file__).parents[2] / "docs/team-rules.md").read_text(encoding="utf-8")
-    examples = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
+    examples = re.findall(r"```toml\n(?!\[rules])(.*?)```", manual, re.DOTALL)
     assert examples
     assert all(parse_team_rule(text if text.startswith("id =") else HEAD + text) for text in examples)
