@@ -22,6 +22,8 @@ def when_gone(statement):
         PLAIN_READ,
         PLAIN_READ + go.operation("Delete", "r.client.DestroyBox(ctx, m.ID.ValueString())"),
         go.operation("Read", GET, when_gone(""), go.CHECK, go.SAVE),
+        go.operation("Read", GET, when_gone(go.SAVE), go.CHECK, go.SAVE),
+        go.operation("Read", GET, "if !api.IsNotFound(err) {\nm.Name = out.Name\n}", go.CHECK, go.SAVE),
     ],
 )
 def test_a_read_that_never_removes_the_resource_is_found(declarations):
@@ -42,9 +44,10 @@ def test_removing_it_from_the_request_is_pointed_out():
         "forget(ctx, resp)",
         "common.HandleMissing(ctx, err, &resp.State)",
         "call(ctx, resp.State.RemoveResource)",
+        f'm.Health = types.StringValue("gone")\n{go.SAVE}',
     ],
 )
-def test_a_read_that_may_remove_it_is_left_alone(statement):
+def test_a_read_that_may_remove_it_or_records_its_absence_is_left_alone(statement):
     helpers = """
 func forget(ctx context.Context, answer *resource.ReadResponse) { answer.State.RemoveResource(ctx) }
 func call(ctx context.Context, then func(context.Context)) { then(ctx) }

@@ -38,16 +38,24 @@ def test_a_package_spans_the_files_of_one_folder_without_its_tests():
     [
         UNSAVED,
         UNSAVED.replace("\n", "\r\n"),
+        UNSAVED.replace(" != ", "!="),
         UNSAVED.replace("var m model", "var m model\n\t..."),
         UNSAVED.replace("err = r.client", "/* 等待 */ err = r.client"),
         f"我的 Create 是这样的：\n{UNSAVED}\nWhy isn't it in the state?",
         go.body("Create", go.CREATE, WAIT, go.SAVE),
     ],
-    ids=["function", "crlf", "elision", "wide characters", "prose", "bare body"],
+    ids=["function", "crlf", "unformatted", "elision", "wide characters", "prose", "bare body"],
 )
 def test_a_snippet_is_reviewed_with_true_positions(text):
     [finding] = findings_of({"main.go": text}, complete=False)
     assert (finding.rule, marked(text, finding.place)) == (RULE, "r.client.WaitForBox(ctx, out.ID)")
+
+
+def test_no_break_spaces_change_nothing():
+    note = '"note": schema.StringAttribute{Required: true, Description: "The API may adjust it."},'
+    create = go.operation("Create", go.CREATE, WAIT, "m.Note = types.StringValue(out.Note)", go.SAVE)
+    found = findings_of({"box.go": go.source(go.schema(note), create).replace(" ", "\N{NO-BREAK SPACE}")})
+    assert {finding.rule for finding in found} == {RULE, "provider-overwrites-config"}
 
 
 def test_a_bare_body_that_stops_short_of_saving_is_not_judged():

@@ -59,10 +59,11 @@ def test_create_is_left_alone_without_evidence_or_with_any_wait(declarations, st
     [
         [go.CREATE, "m.ID = types.StringValue(out.ID)", WAIT],
         [go.CREATE, POLL],
+        [go.CREATE, WAIT, "r.client.CreateBoxImage(ctx)"],
         [go.CREATE, f"if err := r.settle(ctx, out.ID); err != nil {{\n{go.FAIL}\n}}"],
         [f"out, err := r.build(ctx)\n{go.CHECK}"],
     ],
-    ids=["assigned only", "loop", "wait in a helper", "both in a helper"],
+    ids=["assigned only", "loop", "another object later", "wait in a helper", "both in a helper"],
 )
 def test_a_wait_before_the_first_save_is_found(statements):
     helpers = """
@@ -90,6 +91,7 @@ func (r *box) build(ctx context.Context) (*api.Box, error) {
         [f"defer func() {{\n{SAVE_ID}\n}}()", go.CREATE, WAIT],
         [go.CREATE, f"err = r.limiter.Wait(ctx)\n{go.CHECK}"],
         [WAIT, go.CREATE],
+        ["image, err := r.client.CreateBoxImage(ctx)", WAIT, go.CREATE],
         [f"err := again(func() error {{\n_, err := r.client.CreateBox(ctx)\nreturn err\n}})\n{go.CHECK}"],
     ],
 )

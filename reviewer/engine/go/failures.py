@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _BLOCKS = ("statement_list", "block", "source_file")
-_FAILED = re.compile(r"(?i)err\w* != nil|HasError\(\)|^!")
+_FAILED = re.compile(r"(?i)err\w*\s*!=\s*nil|HasError\(\)|^!")
 _REPORTS = re.compile(r"Error|\berr\b|Err\b")
 
 

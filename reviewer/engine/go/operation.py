@@ -36,8 +36,11 @@ class Operation:
 
     @property
     def create_call(self) -> Call | None:
-        """The first request that makes something."""
-        return next((call for call in self.calls if is_request(call) and _verb(call) in _CREATING), None)
+        """The first request that makes something, unless a later one is named after the resource itself."""
+        making = [call for call in self.calls if is_request(call) and _verb(call) in _CREATING]
+        subject = _subject(self.function.address)
+        own = (call for call in making if subject and _subject(call.name) == subject)
+        return next(own, making[0] if making else None)
 
     def saves(self, step: Step) -> bool:
         """Whether the step records the object in the state."""
@@ -94,6 +97,11 @@ def removes(step: Step) -> bool:
     if not isinstance(step, Call) or step.receiver[:1] == RESPONSE or step.callee == "delete":
         return False
     return bool(_REMOVING.intersection(words(step.name))) or "MethodDelete" in text(step.node)
+
+
+def _subject(name: str) -> list[str]:
+    """What a name is about: `CreateQueue`, `queueResource.Create` and `resourceQueueCreate` all give queue."""
+    return [word for word in words(name) if word not in ("create", "resource")]
 
 
 def _verb(call: Call) -> str:

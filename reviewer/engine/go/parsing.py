@@ -19,12 +19,12 @@ from reviewer.engine.text import Text
 _LANGUAGE = Language(tree_sitter_go.language())
 
 _PACKAGE = re.compile(rb"^[ \t]*package[ \t]+\w+[ \t]*(?://.*|;.*)?\r?$", re.MULTILINE)
-_ELISION = re.compile(rb"^[ \t]*(?:\.\.\.|\xe2\x80\xa6),?[ \t]*\r?$|\xc2\xa0", re.MULTILINE)
+_ELISION = re.compile(rb"^[ \t]*(?:\.\.\.|\xe2\x80\xa6),?[ \t]*\r?$", re.MULTILINE)
 # Valid Go that the grammar lacks: new(expression), and type parameters on a method.
 _NEW = re.compile(rb"\bnew\(")
 _GENERIC_METHOD = re.compile(rb"^(func \([^()\n]*\) \w+)(\[[^()\n]*\])(?=\()", re.MULTILINE)
 _PIECE = re.compile(
-    rb'^[ \t]*(?:(?P<attribute>"\w+":[ \t]*\w+\.\w+Attribute\{)|func[ (].*[{(,][ \t]*\r?$|type \w+ struct \{)',
+    rb'^[ \t]*(?:(?P<attribute>"\w+":[ \t]*\w+\.\w+Attribute\{)|func[ (].*[{(,][ \t]*\r?$|type +\w+ +struct *\{)',
     re.MULTILINE,
 )
 # An unclosed comment or string runs to the end, so that no text is scanned twice.
@@ -46,7 +46,8 @@ class GoSyntaxError(Exception):
 
 def parse(file: SourceFile) -> list[Tree]:
     """The trees of a file. A snippet may be declarations, bare statements or schema attributes, amid prose."""
-    data = file.text.encode(errors="replace")
+    # Code that is copied from a web page has no-break spaces, of two bytes each.
+    data = file.text.replace("\N{NO-BREAK SPACE}", "  ").encode(errors="replace")
     snippet = not _PACKAGE.search(data)
     if snippet:
         data = _ELISION.sub(lambda match: _blank(match[0]), data)

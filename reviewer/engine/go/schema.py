@@ -37,7 +37,8 @@ class Attribute:
 
     @property
     def description(self) -> str:
-        return " ".join(text(self.settings.get(name)) for name in ("Description", "MarkdownDescription"))
+        written = (text(self.settings.get(name)) for name in ("Description", "MarkdownDescription"))
+        return " ".join(word for one in written for word in one.split())
 
     @property
     def modifiers(self) -> list[str]:

@@ -62,7 +62,8 @@ RULE = Rule(
     "provider-computed-not-set",
     Severity.ERROR,
     Text(
-        "A provider leaves a Computed attribute unknown after apply", "Provider 在 apply 之后仍有 Computed 属性未赋值"
+        "A provider leaves a Computed attribute unknown after apply.",
+        "Provider 在 apply 之后仍有 Computed 属性未赋值。",
     ),
     check,
 )

@@ -78,6 +78,6 @@ def _signs_of_delay(resource: Resource, statuses: list[str]) -> Iterator[tuple[s
 RULE = Rule(
     "provider-create-no-wait",
     Severity.WARNING,
-    Text("A provider's Create returns before the object is ready", "Provider 的 Create 没等对象就绪就返回"),
+    Text("A provider's Create returns before the object is ready.", "Provider 的 Create 没等对象就绪就返回。"),
     check,
 )

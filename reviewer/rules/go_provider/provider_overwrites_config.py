@@ -109,6 +109,6 @@ def _respells(value: str) -> bool:
 RULE = Rule(
     "provider-overwrites-config",
     Severity.WARNING,
-    Text("A provider saves another value than the configured one", "Provider 保存的值与用户配置的值不一致"),
+    Text("A provider saves another value than the configured one.", "Provider 保存的值与用户配置的值不一致。"),
     check,
 )

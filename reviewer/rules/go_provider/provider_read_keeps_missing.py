@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from reviewer.engine.findings import Severity
 from reviewer.engine.go.failures import failure_exit
-from reviewer.engine.go.nodes import field_text, words
+from reviewer.engine.go.nodes import ancestors, field_text, holds, words
 from reviewer.engine.go.operation import Operation, is_request, on_client, removes
 from reviewer.engine.go.package import Package
-from reviewer.engine.go.steps import Call
+from reviewer.engine.go.steps import Call, Step, Write
 from reviewer.engine.text import Text
 from reviewer.rules.rule import Fault, Rule
 
 _IDENTIFIERS = {"id", "uid", "uuid", "name", "arn", "slug"}
+_NOT_FOUND = re.compile(r"NotFound|\b404\b")
+_NEGATION = re.compile(r"!(?!=\s*nil)")
 
 _MESSAGE = Text(
     "{function} never calls {forget}. Once the object is deleted outside Terraform, the plan can't offer to create "
@@ -32,6 +35,8 @@ def check(package: Package) -> Iterator[Fault]:
         read = resource.operation("Read")
         if read is None or any(read.forgets(step) or read.hands_over(step) for step in read.steps):
             continue
+        if any(map(_records_absence, read.steps)):
+            continue
         # Account-wide settings are read without an id, and can't go missing.
         lookup = next((call for call in read.calls if _looks_up(call) and _can_fail(read, call)), None)
         if lookup is None:
@@ -48,6 +53,17 @@ def check(package: Package) -> Iterator[Fault]:
         )
 
 
+def _records_absence(step: Step) -> bool:
+    """Whether the step sets a field on "not found": such a resource stays on purpose, and the plan acts on that."""
+    if not isinstance(step, Write) or len(step.target) < 2:
+        return False
+    for branch in ancestors(step.node):
+        condition, body = field_text(branch, "condition"), branch.child_by_field_name("consequence")
+        if body and holds(body, step.node) and _NOT_FOUND.search(condition) and not _NEGATION.search(condition):
+            return True
+    return False
+
+
 def _looks_up(call: Call) -> bool:
     named = _IDENTIFIERS.intersection(words(field_text(call.node, "arguments")))
     return bool(named) and on_client(call) and is_request(call)
@@ -61,6 +77,6 @@ def _can_fail(read: Operation, lookup: Call) -> bool:
 RULE = Rule(
     "provider-read-keeps-missing",
     Severity.WARNING,
-    Text("A provider's Read keeps a deleted object in the state", "Provider 的 Read 不会把已删除的对象移出状态"),
+    Text("A provider's Read keeps a deleted object in the state.", "Provider 的 Read 不会把已删除的对象移出状态。"),
     check,
 )

@@ -82,6 +82,6 @@ def _makes_safe(create: Operation, step: Step) -> bool:
 RULE = Rule(
     "provider-state-after-wait",
     Severity.WARNING,
-    Text("A provider's Create waits before it saves the id", "Provider 的 Create 在保存 ID 之前就开始等待"),
+    Text("A provider's Create waits before it saves the id.", "Provider 的 Create 在保存 ID 之前就开始等待。"),
     check,
 )

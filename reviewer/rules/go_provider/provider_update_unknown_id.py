@@ -105,6 +105,8 @@ def _has_other_source(model: Model, name: str, read: Call) -> bool:
 RULE = Rule(
     "provider-update-unknown-id",
     Severity.ERROR,
-    Text("A provider's Update reads an id that is unknown in the plan", "Provider 的 Update 读取了 plan 中未知的 ID"),
+    Text(
+        "A provider's Update reads an id that is unknown in the plan.", "Provider 的 Update 读取了 plan 中未知的 ID。"
+    ),
     check,
 )
