@@ -42,6 +42,8 @@ def page_text() -> str:
 
 
 def _row(rule: Rule[Any]) -> str:
+    if rule.id not in library.slugs():
+        raise SystemExit(f"{rule.id} has no article: write knowledge/library/{rule.id}.en.md and {rule.id}.zh.md")
     article = f"[{_cell(library.title(rule.id, 'en'))}](../knowledge/library/{rule.id}.en.md)"
     return f"| `{rule.id}` | {rule.severity} | {_cell(rule.summary.en)} | {article} |\n"
 

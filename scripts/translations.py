@@ -7,6 +7,8 @@ Unlike `makemessages`, this gives each app the strings of its folder under the s
 
 from __future__ import annotations
 
+import argparse
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -89,10 +91,21 @@ def updated_catalogue(app: Path) -> polib.POFile:
     return catalogue
 
 
-def main(names: list[str]) -> int:
+def package(name: str) -> Path:
+    if not (ROOT / name / "__init__.py").is_file():
+        raise argparse.ArgumentTypeError(f"{name} is not a package of this project")
+    return ROOT / name
+
+
+def main(argv: list[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("apps", nargs="*", type=package, metavar="APP")
+    named = parser.parse_args(argv).apps
+    if not shutil.which("xgettext"):
+        parser.error("xgettext is not installed; it comes with gettext")
     settings.configure(USE_I18N=True)
     missing = 0
-    for app in [ROOT / name for name in names] or apps():
+    for app in named or apps():
         path = catalogue_path(app)
         path.parent.mkdir(parents=True, exist_ok=True)
         catalogue = updated_catalogue(app)
@@ -105,4 +118,4 @@ def main(names: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    sys.exit(main())
