@@ -10,6 +10,11 @@ from reviewer.engine.text import Text
 
 SUMMARY = "Print the article that explains a rule."
 
+_TEAM_RULE = Text(
+    "{rule} is a team's rule, so its article is on the team's server. Each of its findings gives the link.",
+    "{rule} 是团队规则，它的文章在团队的服务器上。它报告的每个问题都附有链接。",
+)
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("rule", metavar="RULE", help="a rule's id, as a finding gives it, or an article's slug")
@@ -31,6 +36,10 @@ def run(arguments: argparse.Namespace) -> int:
 def _unknown(rule: str, slugs: list[str]) -> Text:
     from difflib import get_close_matches
 
+    from reviewer.rules import TEAM_PREFIX
+
+    if rule.startswith(TEAM_PREFIX):
+        return _TEAM_RULE.format(rule=rule)
     message = Text('There is no rule or article named "{rule}".', "没有名为“{rule}”的规则或文章。").format(rule=rule)
     similar = [slug for slug in slugs if rule.lower() in slug][:5] or get_close_matches(rule.lower(), slugs)
     if not similar:

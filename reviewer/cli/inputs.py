@@ -29,7 +29,7 @@ class Input(NamedTuple):
 def read_input(locations: list[str], var_files: list[str], *, complete: bool) -> Input:
     """`complete` concerns standard input; a folder or an archive always is."""
     reader = DiskReader()
-    packed = [name for name in locations if name == STANDARD_INPUT or _is_archive(name)]
+    packed = [name for name in locations if name == STANDARD_INPUT or is_archive_file(name)]
     if not packed:
         _read_paths(reader, locations)
         found = Input(reader.upload, has_code=True)
@@ -43,7 +43,7 @@ def read_input(locations: list[str], var_files: list[str], *, complete: bool) ->
     return found
 
 
-def _is_archive(location: str) -> bool:
+def is_archive_file(location: str) -> bool:
     """By its content too, as in an upload, so that a format which isn't read is refused by name."""
     if paths.is_source(Path(location).name) or not os.path.isfile(location):  # noqa: PTH113 (never raises)
         return False

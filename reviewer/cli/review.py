@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 from collections.abc import Callable
 from functools import cache, partial
+from pathlib import Path
 
 from reviewer.cli.baseline import Baseline
 from reviewer.cli.console import CANNOT_REVIEW, FAILED, PASSED, CommandError, complain, use_colour, write
@@ -32,13 +33,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("paths", nargs="+", metavar="PATH", help="a file, a folder, a zip or tar.gz, or - for standard input")
     add("--format", choices=FORMATS, default="text", help="form of the report (default: text)")
     add(
+        "--report",
+        action="append",
+        default=[],
+        type=_format_and_file,
+        metavar="FORMAT=FILE",
+        help="also write the report to a file, such as sarif=firstapply.sarif; may repeat",
+    )
+    add(
         "--fail-on",
         choices=[*(severity.value for severity in Severity), "never"],
         default="error",
         help="the least severity that gives exit status 1 (default: error)",
     )
     add("--var-file", action="append", default=[], metavar="FILE", help="variable values for every root; may repeat")
-    add("--rules", action="append", default=[], metavar="DIR", help="a folder of your team's rules; may repeat")
+    add(
+        "--rules",
+        action="append",
+        default=[],
+        metavar="DIR",
+        help="your team's rules: a folder, a file or a zip; may repeat",
+    )
     add("--baseline", metavar="FILE", help="an earlier JSON report, whose findings are hidden")
     add("--diff", action="store_true", help="print the safe fixes as a patch, in place of the report")
     add("--fix", action="store_true", help="make the safe fixes, and report what is left")
@@ -72,11 +87,29 @@ def run(arguments: argparse.Namespace) -> int:
         colour=use_colour(arguments.color),
         verbose=arguments.verbose or arguments.fail_on == "info",
     )
+    for name, file in arguments.report:
+        _write_file(file, FORMATS[name].render(data, context._replace(colour=False)))
     write(diff if arguments.diff else FORMATS[arguments.format].render(data, context))
     if not has_code:
         complain(NO_SOURCES.get(arguments.lang))
         return CANNOT_REVIEW
     return FAILED if _fails(data, arguments.fail_on) else PASSED
+
+
+def _format_and_file(option: str) -> tuple[str, Path]:
+    name, _, file = option.partition("=")
+    if name not in FORMATS or not file:
+        raise argparse.ArgumentTypeError(f"write FORMAT=FILE, where FORMAT is one of {', '.join(FORMATS)}")
+    return name, Path(file)
+
+
+def _write_file(file: Path, report: str) -> None:
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(report.encode(errors="backslashreplace"))
+    except OSError as error:
+        message = Text("{file} could not be written: {cause}.", "无法写入 {file}：{cause}。")
+        raise CommandError(message.format(file=file, cause=error.strerror)) from None
 
 
 def _check_combination(arguments: argparse.Namespace) -> None:

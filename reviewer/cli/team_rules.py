@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from reviewer.cli.console import CommandError
-from reviewer.cli.inputs import cannot_read
+from reviewer.cli.inputs import cannot_read, is_archive_file
 from reviewer.engine.root import Root
 from reviewer.engine.text import Text
+from reviewer.intake.budget import Budget
 from reviewer.intake.decoding import DecodingError, decode
 from reviewer.intake.errors import about
 from reviewer.rules.rule import Rule
@@ -19,30 +21,47 @@ _MOST_BYTES = 4 * (MAX_CHARACTERS + 2)
 
 
 def read_team_rules(locations: list[str]) -> tuple[Rule[Root], ...]:
-    rules: dict[str, tuple[Path, Rule[Root]]] = {}
-    for file in dict.fromkeys(file for location in locations for file in _files(location)):
-        rule = _read(file)
+    rules: dict[str, tuple[str, Rule[Root]]] = {}
+    for name, data in {name: data for location in locations for name, data in _files(location)}.items():
+        try:
+            rule = parse_team_rule(decode(name, data).text, name)
+        except DecodingError as error:
+            raise CommandError(about(name, error.message)) from None
         if rule.id in rules:
-            raise CommandError(_TWICE.format(first=rules[rule.id][0], second=file, id=rule.id))
-        rules[rule.id] = file, rule
-    return tuple(rule for _file, rule in rules.values())
+            raise CommandError(_TWICE.format(first=rules[rule.id][0], second=name, id=rule.id))
+        rules[rule.id] = name, rule
+    return tuple(rule for _name, rule in rules.values())
 
 
-def _files(location: str) -> list[Path]:
-    folder = Path(location)
-    if not folder.is_dir():
-        return [folder]
-    files = sorted(file for file in folder.rglob("*.toml") if not file.name.startswith(".") and file.is_file())
+def _files(location: str) -> list[tuple[str, bytes]]:
+    place = Path(location)
+    try:
+        if place.is_dir():
+            files = [_read(file) for file in sorted(place.rglob("*.toml")) if _is_rule(file) and file.is_file()]
+        else:
+            files = list(_unpacked(place)) if is_archive_file(location) else [_read(place)]
+    except OSError as error:
+        raise cannot_read(error.filename or location, error) from None
     if not files:
         raise CommandError(_NO_RULES.format(name=location))
     return files
 
 
-def _read(file: Path) -> Rule[Root]:
-    try:
-        with file.open("rb") as stream:
-            return parse_team_rule(decode(str(file), stream.read(_MOST_BYTES)).text, str(file))
-    except OSError as error:
-        raise cannot_read(str(file), error) from None
-    except DecodingError as error:
-        raise CommandError(about(file, error.message)) from None
+def _is_rule(file: Path) -> bool:
+    return file.suffix == ".toml" and not file.name.startswith(".")
+
+
+def _read(file: Path) -> tuple[str, bytes]:
+    with file.open("rb") as stream:
+        return str(file), stream.read(_MOST_BYTES)
+
+
+def _unpacked(archive: Path) -> Iterator[tuple[str, bytes]]:
+    """The zip that the Rules page gives."""
+    from reviewer.intake.archives import members
+
+    budget = Budget()
+    for member in members(str(archive), archive.read_bytes()):
+        if member.read and _is_rule(Path(member.name)):
+            budget.spend(member.name, member.size)
+            yield f"{archive}/{member.name}", member.read()

@@ -17,7 +17,7 @@ _LONGEST_TEXT = 600
 _MOST_RELATED = 12
 _CODE_SPAN_OR_WORD = re.compile(r"(?<![!-~])`(?P<code>[^`]+)`(?=[.,;:]?(?![!-~]))|[!-~]+")
 _WORD_IN_PUNCTUATION = re.compile(r"""([("']*+)(.*?)([)"'.,;:?!]*)""")
-_PLAIN_WORD = re.compile(r"(?!GH-)(?:[A-Za-z0-9][A-Za-z0-9',-]*)?", re.IGNORECASE)
+_PLAIN_WORD = re.compile(r"(?!GH-)(?:[A-Za-z0-9][A-Za-z0-9',-]*|=)?", re.IGNORECASE)
 
 
 def render(data: ReportData, context: Context) -> str:

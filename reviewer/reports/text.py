@@ -90,7 +90,10 @@ def _width(text: str) -> int:
 
 
 def _unchecked(items: list[ReportData], context: Context) -> Iterator[str]:
-    shown = items if context.verbose or len(items) <= _MOST_UNCHECKED + 1 else items[:_MOST_UNCHECKED]
+    shown = items
+    if not context.verbose and len(items) > _MOST_UNCHECKED + 1:
+        # A whole file that was left out must not be lost among a hundred registry modules.
+        shown = sorted(items, key=lambda item: item["line"] is not None)[:_MOST_UNCHECKED]
     yield _paint(context.say(NOT_CHECKED) + context.say(Text(":", "：")), "strong", context)
     for item in shown:
         yield printable(f"  {location(item)}: {item['reason']}")

@@ -71,6 +71,29 @@ def test_an_archive_is_known_by_its_content(write, found, run):
     assert "is in the xz format" in run("review", "a.tar.xz")[2]
 
 
+def test_one_review_writes_several_reports(write, run):
+    write({"main.tf": LOOP})
+    options = ("--report", "sarif=out/a.sarif", "--report", "text=a=b.txt", "--color", "always")
+    status, output, _ = run("review", ".", *options)
+    assert (status, "\x1b[" in output) == (1, True)
+    assert Path("out/a.sarif").read_text("utf-8") == run("review", ".", "--format", "sarif")[1]
+    assert Path("a=b.txt").read_text("utf-8") == run("review", ".")[1]
+    for wrong, cause in ("pdf=a.pdf", "one of text, json"), ("json", "FORMAT=FILE"), ("json=out", "not be written"):
+        status, _, errors = run("review", ".", "--report", wrong)
+        assert (status, cause in errors) == (2, True)
+
+
+def test_a_file_that_was_left_out_is_listed_before_remote_modules(write, run):
+    calls = "".join(f'module "m{number}" {{\n  source = "a/b/c"\n}}\n' for number in range(9))
+    write({"main.tf": calls, "secrets.tfvars": b"\0GITCRYPT\0"})
+    assert "Not checked:\n  secrets.tfvars" in run("review", ".")[1]
+
+
+def test_explain_says_where_a_team_rules_article_is(run):
+    status, _, errors = run("explain", "team-outage")
+    assert (status, "on the team's server" in errors) == (2, True)
+
+
 def test_standard_input_and_archives(write, found):
     write({"a.zip": zip_of({"x/main.tf": LOOP})})
     assert found("a.zip") == [("dependency-cycle", "x/main.tf")]

@@ -35,23 +35,32 @@ def test_editors_see_how_often_each_rule_fired_and_was_marked_false(live, editor
 
 
 def test_the_export_is_the_published_version_and_the_command_line_runs_it(
-    live, press, reader, client_for, tmp_path, capsys, settings
+    live, press, reader, client_for, tmp_path, capsys, settings, monkeypatch
 ):
     press("save", text=TOML.replace("public_ip", "private_ip"))
     settings.SITE_URL = "https://moved.example.com"
+    monkeypatch.setenv("FIRSTAPPLY_URL", settings.SITE_URL)
     call_command("export_rules", tmp_path / "rules", stdout=io.StringIO())
     content = (tmp_path / "rules" / f"{NAME}.toml").read_bytes()
     assert b"# From the outage." in content
     client = client_for(reader)
     assert client.get(f"/rules/{NAME}.toml").getvalue() == content
-    archive = zipfile.ZipFile(io.BytesIO(client.get("/rules/export/").getvalue()))
-    assert archive.read(f"team-rules/{NAME}.toml") == content
+    (tmp_path / "rules.zip").write_bytes(client.get("/rules/export/").getvalue())
+    assert zipfile.ZipFile(tmp_path / "rules.zip").read(f"team-rules/{NAME}.toml") == content
 
     (tmp_path / "main.tf").write_text(FAILING)
-    cli.main(["review", str(tmp_path / "main.tf"), "--rules", str(tmp_path / "rules"), "--format", "json"])
-    [finding] = json.loads(capsys.readouterr().out)["findings"]
-    assert (finding["rule"], finding["article"]["url"]) == (NAME, "https://moved.example.com/articles/dns-outage/")
-    assert finding["article"]["title"] == TITLE
+    for rules in "rules", "rules.zip":
+        cli.main(["review", str(tmp_path / "main.tf"), "--rules", str(tmp_path / rules), "--format", "json"])
+        [finding] = json.loads(capsys.readouterr().out)["findings"]
+        assert (finding["rule"], finding["article"]["title"]) == (NAME, TITLE)
+        assert finding["article"]["url"] == "https://moved.example.com/articles/dns-outage/"
+
+
+def test_a_shell_that_lacks_the_sites_address_exports_the_saved_link(live, tmp_path, settings, monkeypatch):
+    saved, settings.SITE_URL = settings.SITE_URL, "http://127.0.0.1:1"
+    monkeypatch.delenv("FIRSTAPPLY_URL", raising=False)
+    call_command("export_rules", tmp_path)
+    assert f'article = "{saved}/articles/dns-outage/"' in (tmp_path / f"{NAME}.toml").read_text()
 
 
 def test_exporting_again_removes_a_retired_rule_unless_its_file_was_edited(live, editor, tmp_path, settings):

@@ -1,6 +1,8 @@
 from __future__ import annotations
 
+import os
 from argparse import ArgumentParser
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +23,7 @@ class Command(BaseCommand):
     def handle(self, *, folder: Path, **options: Any) -> None:
         prepare_database()
         rules = TeamRule.objects.select_related("article")
-        files = dict(map(exported, rules.live()))
+        files = dict(map(partial(exported, knows_address=bool(os.environ.get("FIRSTAPPLY_URL"))), rules.live()))
         try:
             folder.mkdir(parents=True, exist_ok=True)
             for name, content in files.items():
