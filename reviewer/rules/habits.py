@@ -21,9 +21,11 @@ _ALL = Text("Make the same change in each of these places.", "在每一处都做
 def as_habit(faults: Iterable[Fault]) -> list[Fault]:
     """A few faults as they are; more as the first, with the others as related places."""
     found = list(faults)
-    if len(found) <= MAX_SEPARATE:
+    # A module that is called several times shows one place several times.
+    by_place = {(fault.place.file, fault.place.line, fault.place.column): fault for fault in reversed(found)}
+    if len(by_place) <= MAX_SEPARATE:
         return found
-    found.sort(key=lambda fault: (fault.place.file, fault.place.line))
+    found = [by_place[place] for place in sorted(by_place)]
     return [as_one(found, cures.joined(_ALL, (fault.cure for fault in found)))]
 
 

@@ -13,6 +13,7 @@ from reviewer.engine.syntax.tree import AttrStep, Call
 from reviewer.engine.text import Text
 from reviewer.rules.cures import cure, references_to
 from reviewer.rules.editing import removing, renaming, replacing
+from reviewer.rules.habits import as_habit
 from reviewer.rules.rule import Fault, Rule
 
 ARCHIVED = Text(
@@ -43,7 +44,11 @@ REPLACEMENTS = {
 }
 
 
-def check(root: Root) -> Iterator[Fault]:
+def check(root: Root) -> list[Fault]:
+    return as_habit(_faults(root))
+
+
+def _faults(root: Root) -> Iterator[Fault]:
     nodes = [node for kind in (Kind.DATA, Kind.RESOURCE) for node in root.nodes(kind, *REPLACEMENTS)]
     for node in nodes:
         assert node.module.folder is not None

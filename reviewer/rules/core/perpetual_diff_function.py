@@ -9,6 +9,7 @@ from reviewer.engine.graph.nodes import Node
 from reviewer.engine.graph.uses import Path
 from reviewer.engine.modules.names import Kind
 from reviewer.engine.root import Root
+from reviewer.engine.source import Span
 from reviewer.engine.text import Text
 from reviewer.engine.values.elements import entries
 from reviewer.engine.values.functions import IMPURE
@@ -17,6 +18,7 @@ from reviewer.engine.values.knownness import unknown_in
 from reviewer.engine.values.model import Lazy, Map, Partial, Seq, Value, options
 from reviewer.engine.values.provenance import Impure, Read, history, operators_in, way_of
 from reviewer.rules.cures import ignore_changes
+from reviewer.rules.habits import as_habit
 from reviewer.rules.pictures import step_links
 from reviewer.rules.proofs import step_place, way_places
 from reviewer.rules.rule import Fault, Rule
@@ -39,6 +41,15 @@ _PROVIDER_DEFAULTS = ("default_tags", "default_labels")
 
 
 def check(root: Root) -> Iterator[Fault]:
+    by_call: dict[Span, list[Fault]] = {}
+    for call, fault in _faults(root):
+        by_call.setdefault(call, []).append(fault)
+    for faults in by_call.values():
+        yield from as_habit(faults)
+
+
+def _faults(root: Root) -> Iterator[tuple[Span, Fault]]:
+    """Each with the function call that causes it."""
     for node in _reached(root):
         reported = set()
         for block, path, argument in root.values_in(node):
@@ -54,7 +65,8 @@ def check(root: Root) -> Iterator[Fault]:
                     steps = way_of(found.value) if found else []
                     # A call in the block itself needs no picture.
                     links = step_links(steps, node, field[0]) if call in steps and call.site.node is not node else []
-                    yield Fault(node.place(message, argument.span), proof, cure=_cure(node, path, field), links=links)
+                    fault = Fault(node.place(message, argument.span), proof, cure=_cure(node, path, field), links=links)
+                    yield call.site.span, fault
                     break
 
 

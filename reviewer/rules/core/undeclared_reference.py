@@ -83,8 +83,8 @@ def _is_snippet(root: Root, module: Module) -> bool:
     has_settings = folder.blocks("terraform") or any(name.kind is Kind.PROVIDER for name in folder.declarations)
     if module.call or has_settings or len(root.project.folders) == 1:
         return False
-    files = {declaration.file for declaration in folder.declarations.values()}
-    is_lone_file = len(files) == 1 and not files.pop().name.startswith("main.")
+    names = [file.name for file in root.project.files_in[folder.path]]
+    is_lone_file = len(names) == 1 and not names[0].startswith("main.")
     return is_lone_file or not _SNIPPET_FOLDERS.isdisjoint(folder.path.lower().split("/"))
 
 
