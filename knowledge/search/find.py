@@ -119,7 +119,7 @@ def _search_log(errors: list[LogError], scope: Scope, language: str, limit: int)
         query = queries.for_error(error)
         distinct.setdefault(frozenset(term for term in query.terms if not re.search(r"\b\d", term)), (error, query))
     rankings = [(error, rank(query, scope)) for error, query in list(distinct.values())[:MOST_ERRORS]]
-    explained = {error: ranking[0] for error, ranking in rankings if ranking and ranking[0].explains}
+    explained = {error: ranking[0] for error, ranking in rankings if ranking and ranking[0].error.explains}
     # A warning is common and harmless, so only an article that explains it is worth showing.
     worth_showing = [ranking for error, ranking in rankings if error.severity == "error"]
     by_place = [one for place in zip_longest(*worth_showing) for one in place if one]

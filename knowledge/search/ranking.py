@@ -6,10 +6,10 @@ import math
 from dataclasses import dataclass
 
 from knowledge.search.atoms import Atoms
+from knowledge.search.listed_errors import NEAR_ERROR, NO_FIT, QUOTED, ErrorFit, ListedErrors
 from knowledge.search.lookup import Candidate, Frequencies, Scope, candidates
 from knowledge.search.query import Query
 from knowledge.search.text.glossary import glossary
-from knowledge.search.text.messages import Signature
 from knowledge.search.text.tokens import SIZES, Kind
 from knowledge.search.vector import FULL_WEIGHT, term_key
 
@@ -30,13 +30,7 @@ GOOD_COVERAGE_IN_TRADE = 0.6
 LEAST_COVERAGE = 0.3
 TELLING = 1.0
 TELLING_IN_TRADE = 0.45
-# or if the query holds this much of an error that it lists.
-QUOTED_TO_EXPLAIN = 0.6
-
-HELD_TO_EXPLAIN = 0.75
-"""How much of a pasted error one line of an article must hold, where the paste is the shorter of the two."""
-NEAR_ERROR = 0.5
-"""Quoted or covered: enough to be offered for a Terraform error that nothing explains."""
+# or if the query quotes an error that it lists.
 
 
 @dataclass(slots=True)
@@ -48,11 +42,7 @@ class Ranked:
     coverage: float
     literal: bool
     """It has every word of the query, if only in passing."""
-    quoted: float = 0.0
-    other_subject: bool = False
-    """It lists this error, but for another resource type or argument."""
-    explains: bool = False
-    """It is about the pasted error, and not merely near it."""
+    error: ErrorFit = NO_FIT
 
 
 def rank(query: Query, scope: Scope, besides: int | None = None) -> list[Ranked]:
@@ -73,12 +63,7 @@ def rank(query: Query, scope: Scope, besides: int | None = None) -> list[Ranked]
         matched = {term: atoms.values[term] for term in weights}
         score += WORDING_BONUS * max((_shared_worth(line, matched) for line in candidate.lines["wordings"]), default=0)
         ranked.append((Ranked(candidate.pk, score, matched, atoms.coverage(weights), literal), candidate))
-    _reward_listed_errors(ranked, query, scope)
-    if query.is_error and not query.vague_heading:
-        for one, candidate in ranked:
-            is_reworded = one.quoted >= NEAR_ERROR and one.coverage >= GOOD_COVERAGE
-            if not one.other_subject and (is_reworded or _holds(candidate, query.error_wording, frequencies)):
-                one.explains = True
+    _weigh_listed_errors(ranked, query, scope)
     return _fitting(sorted((one for one, _ in ranked), key=lambda one: (-one.score, one.pk)), query)
 
 
@@ -88,45 +73,15 @@ def _shared_worth(line: str, matched: dict[str, float]) -> float:
     return sum(shared) * math.sqrt(len(shared) / len(terms))
 
 
-def _holds(candidate: Candidate, wording: frozenset[str], frequencies: Frequencies) -> bool:
-    """Whether a title, symptom or listed error has the wording. Words spread over an article prove nothing."""
-    worth = {term: frequencies.idf(term) for term in sorted(wording)}
-    lines = [terms for terms, _subjects in candidate.lines["errors"]]
-    lines += [line.split("|") for line in candidate.lines["wordings"]]
-    needed = HELD_TO_EXPLAIN * sum(worth.values())
-    return any(sum(worth.get(term, 0.0) for term in line) >= needed for line in lines)
-
-
-def _reward_listed_errors(ranked: list[tuple[Ranked, Candidate]], query: Query, scope: Scope) -> None:
-    asked = query.terms
-    near = [
-        (one, Signature(terms, subjects))
-        for one, candidate in ranked
-        for terms, subjects in candidate.lines["errors"]
-        # A question that mentions a cycle does not quote `Error: Cycle`.
-        if (query.is_error or len(terms) >= 7)
-        and len(asked.intersection(terms)) >= (0.3 if query.is_error else 0.55) * len(terms)
-    ]
-    if not near:
-        return
-    frequencies = Frequencies({term for _one, signature in near for term in signature.terms}, scope)
-    evidence: dict[int, float] = {}
-    for one, (terms, subjects) in near:
-        shared = sum(frequencies.idf(term) for term in terms if term in asked)
-        quoted = shared / sum(map(frequencies.idf, terms))
-        if subjects and asked.isdisjoint(subjects):
-            one.other_subject |= quoted >= QUOTED_TO_EXPLAIN
-            quoted *= 0.5
-        elif len(words := [term for term in terms if " " not in term]) <= 3 and not asked.issuperset(words):
-            quoted *= 0.5  # Without its first word, `namespaces not found` is any error.
-        one.quoted = max(one.quoted, quoted)
-        one.explains |= quoted >= QUOTED_TO_EXPLAIN and not query.vague_heading.issuperset(asked.intersection(terms))
-        specific = 1.2 if subjects and asked.issuperset(subjects) else 1.0
-        evidence[one.pk] = max(evidence.get(one.pk, 0.0), math.sqrt(shared) * quoted**2 * specific)
-    trust = max(one.quoted for one, _ in ranked) ** 2
-    unit = ERROR_BONUS * trust * max(one.score for one, _ in ranked) / max(evidence.values())
-    for one, _ in ranked:
-        one.score += unit * evidence.get(one.pk, 0.0)
+def _weigh_listed_errors(ranked: list[tuple[Ranked, Candidate]], query: Query, scope: Scope) -> None:
+    listed = ListedErrors(query, [candidate for _one, candidate in ranked], scope)
+    for one, candidate in ranked:
+        one.error = listed.match(candidate, one.coverage)
+    if strongest := max((one.error.evidence for one, _ in ranked), default=0):
+        trust = max(one.error.quoted for one, _ in ranked) ** 2
+        unit = ERROR_BONUS * trust * max(one.score for one, _ in ranked) / strongest
+        for one, _ in ranked:
+            one.score += unit * one.error.evidence
 
 
 def _fitting(ranked: list[Ranked], query: Query) -> list[Ranked]:
@@ -137,17 +92,17 @@ def _fitting(ranked: list[Ranked], query: Query) -> list[Ranked]:
     )
 
     def fits(one: Ranked, strictness: float) -> bool:
-        if one.explains or one.quoted >= QUOTED_TO_EXPLAIN:
+        if one.error.explains or one.error.quoted >= QUOTED:
             return True
         if query.exception and query.exception not in one.matched:
             return in_trade and one.coverage >= GOOD_COVERAGE_IN_TRADE * strictness
         if one.literal:
             return True
-        if one.other_subject:
+        if one.error.other_subject:
             return False
         if query.is_error:
             needed = NEAR_ERROR if in_trade else GOOD_COVERAGE
-            return max(one.quoted, one.coverage) >= needed * strictness
+            return max(one.error.quoted, one.coverage) >= needed * strictness
         telling, good = (TELLING_IN_TRADE, GOOD_COVERAGE_IN_TRADE) if in_trade else (TELLING, GOOD_COVERAGE)
         is_telling = one.score * one.coverage >= telling * strictness
         return one.coverage >= (LEAST_COVERAGE if is_telling else good) * strictness

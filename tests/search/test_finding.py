@@ -108,6 +108,14 @@ def test_a_heading_that_many_faults_share_does_not_pick_the_article(write, detai
     assert (match.hit and match.hit.slug) == slug
 
 
+def test_the_same_call_failing_for_another_cause_is_not_explained(write):
+    call = "Error: creating API Gateway Deployment: operation error API Gateway: CreateDeployment, BadRequestException:"
+    write("methods", "A deployment runs too early", errors=[f"{call} The API contains no methods"])
+    assert find.search(f"{call} The API contains no methods").errors[0].hit.slug == "methods"
+    results = find.search(f"{call} A private API needs a policy")
+    assert (results.errors[0].hit, results.hits[0].slug) == (None, "methods")
+
+
 def test_an_error_is_explained_by_a_note_that_quotes_it_and_not_by_one_that_has_its_words(write):
     write("scattered", "Upgrading", answer="The module is large. It is not cached.\n\nPlugins are installed once.")
     assert find.search("Error: Module not installed").errors[0].hit is None

@@ -36,6 +36,8 @@ class Signature(NamedTuple):
     terms: list[str]
     subjects: list[str]
     """Types and quoted words in the error that the article's title is about, so that they are no mere examples."""
+    cause: list[str]
+    """The terms of its last clause. Those before it only say which call failed."""
 
 
 def parse_message(text: str) -> Message:
@@ -71,7 +73,10 @@ def signatures(error: str, title: str) -> list[Signature]:
     subject_terms = [terms[0] for subject in subjects if (terms := literal_terms(subject))]
     clauses = message.wording.split(": ")
     endings = [literal_terms(": ".join(clauses[start:])) for start in range(min(len(clauses), 6))]
-    return [Signature(terms, subject_terms) for at, terms in enumerate(endings) if len(terms) >= (7 if at else 1)]
+    cause = next(filter(None, map(literal_terms, reversed(clauses))), [])
+    return [
+        Signature(terms, subject_terms, cause) for at, terms in enumerate(endings) if len(terms) >= (7 if at else 1)
+    ]
 
 
 def literal_terms(text: str, only: Kind | None = None) -> list[str]:
