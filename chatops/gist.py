@@ -3,47 +3,62 @@
 from __future__ import annotations
 
 import re
-from itertools import pairwise
+from collections.abc import Sequence
+from itertools import pairwise, takewhile
+from typing import NamedTuple
 
-from knowledge.library.fences import block_tokens
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
 from knowledge.models import Article
 from knowledge.search.hits import Hit
-from knowledge.search.text.passages import passages
 from reviewer.secrets import mask
 
 LONGEST_PART = 320
 
-_FIX_HEADING = re.compile(r"\W*(?:(?:The |How to )?fix(?:es)?|Solutions?|Resolution|解决(?:办法|方法|方案)?)\W*", re.I)
-# Of several numbered ways, the first is given. Where it is all code, the second's heading runs on from it.
-_NUMBERING = re.compile(r"(?<= · )1\. | · 2\. .*")
+_MARKDOWN = MarkdownIt("js-default")
+_FIX = re.compile(r"\W*(?:(?:The |How to )?fix(?:es)?|Solutions?|Resolution|解决(?:办法|方法|方案)?)\W*", re.IGNORECASE)
 _WHOLE_SENTENCES = re.compile(r".{60,}(?:[.?!](?= )|[。？！])")
+
+
+class Block(NamedTuple):
+    tag: str
+    """`h1` to `h6`, or `p`: they sort from the outermost to the innermost."""
+    text: str
 
 
 def gist(hit: Hit) -> list[str]:
     """How its answer begins, and how the fix does if it has a section for that."""
     article = Article.objects.filter(slug=hit.slug).select_related("accepted").first()
-    answer = article.answer_text(hit.language) if article else ""
-    prose = passages(answer).prose
-    if not prose:
-        return [mask(hit.snippet)] if hit.snippet else []
-    # A heading with only code under it gives a passage that is the heading alone.
-    fix = [passage for passage in passages(_fix_section(answer)).prose[:1] if " · " in passage]
-    parts = fix if fix and prose[0].endswith(fix[0]) else [prose[0], *fix]
-    return [_shortened(mask(_NUMBERING.sub("", part))) for part in parts]
+    blocks = _blocks(article.answer_text(hit.language)) if article else []
+    fix = next((index for index, block in enumerate(blocks) if block.tag != "p" and _FIX.fullmatch(block.text)), None)
+    parts = [_opening(blocks)] if fix is None else [_opening(blocks[:fix]), _opening(blocks[fix:])]
+    return [_shortened(mask(part)) for part in list(filter(None, parts)) or [hit.snippet] if part]
 
 
-def _fix_section(answer: str) -> str:
-    """It ends at the next heading of its rank, which may well be about what doesn't work."""
-    headings = [
-        (opening.map[0], opening.tag, title.content)
-        for opening, title in pairwise(block_tokens(answer))
-        if opening.type == "heading_open" and opening.map
+def _blocks(markdown: str) -> list[Block]:
+    return [
+        Block(opening.tag, text)
+        for opening, content in pairwise(_MARKDOWN.parse(markdown))
+        if opening.type in ("heading_open", "paragraph_open") and (text := _words(content))
     ]
-    for start, rank, title in headings:
-        if _FIX_HEADING.fullmatch(title):
-            end = next((line for line, other, _ in headings if line > start and other <= rank), None)
-            return "\n".join(answer.split("\n")[start:end])
-    return ""
+
+
+def _words(inline: Token) -> str:
+    """Without markup, except that code keeps its backticks."""
+    forms = {"text": "{}", "code_inline": "`{}`", "softbreak": " ", "hardbreak": " "}
+    return "".join(forms.get(piece.type, "").format(piece.content) for piece in inline.children or []).strip()
+
+
+def _opening(blocks: Sequence[Block]) -> str:
+    """The first paragraph, after the headings that lead down to it. Empty for a heading with only code under it.
+
+    It never runs on into the next section, which may well be about what doesn't work.
+    """
+    path = [*blocks[:1], *(inner for _, inner in takewhile(lambda pair: pair[0].tag < pair[1].tag, pairwise(blocks)))]
+    if len(path) == 1 and path[0].tag != "p":
+        return ""
+    return " · ".join(block.text.removeprefix("1. ") for block in path)
 
 
 def _shortened(passage: str) -> str:

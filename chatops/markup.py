@@ -9,7 +9,7 @@ from urllib.parse import quote
 from chatops.answers import Paragraph, Span
 from reviewer.reports.markdown import as_text, clipped
 
-_FULL_WIDTH = str.maketrans("<>[]@*`~\\", "＜＞［］＠＊｀～＼")
+_FULL_WIDTH = str.maketrans("<>[]@*~\\", "＜＞［］＠＊～＼")
 _LOOK_ALIKES = {":": "：", ".": "․", "&": "＆", "#": "＃"}
 # A Terraform address has dots too, and must stay fit to copy. So only the dots of likely host names go.
 _ACTIVE = re.compile(
@@ -21,7 +21,12 @@ _ACTIVE = re.compile(
 
 def defused(text: str) -> str:
     """For platforms whose escapes and code spans cannot be relied on: active characters give way to look-alikes."""
-    return _ACTIVE.sub(lambda match: _LOOK_ALIKES[match[0]], clipped(text).strip().translate(_FULL_WIDTH))
+    return _ACTIVE.sub(lambda match: _LOOK_ALIKES[match[0]], bare(text).translate(_FULL_WIDTH))
+
+
+def bare(text: str) -> str:
+    """For where backticks would show as such."""
+    return clipped(text).replace("`", "").strip()
 
 
 def joined(paragraphs: Sequence[Paragraph], write_span: Callable[[Span], str], line_break: str) -> str:
@@ -39,5 +44,5 @@ def markdown(paragraphs: Sequence[Paragraph], guard: Callable[[str], str] = as_t
 
 
 def defused_markdown(paragraphs: Sequence[Paragraph]) -> str:
-    """For the dialects of Teams and DingTalk, in which only an empty line is sure to break one."""
+    """For the dialects of Teams, DingTalk and WeCom, in which only an empty line is sure to break one."""
     return markdown(paragraphs, defused, "\n\n")

@@ -11,7 +11,7 @@ from chatops import markup, outbound
 from chatops.answers import Answer, Paragraph, Span
 from chatops.payloads import Payload
 from chatops.platform import Json, Message, Platform, Request, Target, require_match, require_recent, whole_number
-from reviewer.reports.markdown import as_text, clipped
+from reviewer.reports.markdown import as_text
 
 logger = logging.getLogger(__name__)
 
@@ -100,7 +100,7 @@ def as_typed(text: str) -> str:
 def _mrkdwn(paragraphs: Sequence[Paragraph]) -> str:
     def write_span(span: Span) -> str:
         if span.url:
-            return f"<{span.url}|{_escaped(clipped(span.text))}>"
+            return f"<{span.url}|{_escaped(markup.bare(span.text))}>"
         text = _escaped(as_text(span.text))
         return f"*{text}*" if span.bold else text
 

@@ -90,7 +90,7 @@ def test_an_error_gets_the_cause_and_the_fix_and_is_not_echoed(ask, articles):
     assert answer["text"].partition("\n\n")[0].split("  \n") == [
         f"[Releasing a stuck state lock]({answer['url']})",
         "Cause · A pipeline was cancelled.",
-        "Fix · Run terraform force-unlock.",
+        "Fix · Run `terraform force-unlock`.",
     ]
 
 
@@ -102,6 +102,7 @@ def test_an_error_gets_the_cause_and_the_fix_and_is_not_echoed(ask, articles):
             ["Why.", "Fix · Wait · Then retry."],
         ),
         ("Why.\n\n## Fix\n\n```\nx\n```\n\n## What doesn't work\n\nSleeping.", ["Why."]),
+        ("Use **this**, [not that](/x): `{ a = set(b) }`.", ["Use this, not that: `{ a = set(b) }`."]),
         ("## 解决方法：\n\n重试。", ["解决方法： · 重试。"]),
         (f"{'Long ' * 12}story. The usual reasons are:\n\n- one", [f"{'Long ' * 12}story."]),
     ],
