@@ -65,6 +65,10 @@ def member_for(claims: Claims, invitation: Invitation | None) -> User:
     user = invitation and invitations.accept(invitation, newcomer)
     if not user:
         if not settings.OIDC or settings.OIDC.domains.isdisjoint(["*", verified.rpartition("@")[2].lower()]):
+            if email and not verified:
+                raise RefusedError(
+                    _("The provider has not verified your address. Ask an admin for an invitation link.")
+                )
             raise RefusedError(_("You are not a member yet. Ask an admin for an invitation."))
         user = members.add(newcomer, actor=None)
     connect(user, claims)

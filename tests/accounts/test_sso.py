@@ -46,7 +46,9 @@ def test_someone_from_an_allowed_domain_joins_and_is_known_again_by_subject(clie
 
 @pytest.mark.parametrize("claims", [ADA | {"email": "ada@example.org"}, ADA | {"email_verified": False}, {}])
 def test_anyone_else_needs_an_invitation(client, admin, visit, claims):
-    assert client.get(visit(client, claims)).status_code == 403
+    refusal = client.get(visit(client, claims))
+    assert refusal.status_code == 403
+    assert ("has not verified" in refusal.text) == (claims.get("email_verified") is False)
     key = invitations.invite("", Role.EDITOR, actor=admin).split("/")[-2]
     assert client.get(visit(client, claims, f"?invitation={key}")).url == "/"
     assert User.objects.exclude(pk=admin.pk).get().role == Role.EDITOR
