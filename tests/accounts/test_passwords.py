@@ -58,6 +58,11 @@ def test_changing_a_password_takes_the_old_one(reader, client_for):
     assert sign_in("reader", PASSWORD).status_code == 200
 
 
+def test_a_short_password_is_refused_in_the_members_language(reader, client_for):
+    fields = dict.fromkeys(NEW, "x7!") | {"old_password": PASSWORD}
+    assert "密码太短" in client_for(reader).post("/accounts/password/", fields, headers={"Accept-Language": "zh"}).text
+
+
 def test_after_too_many_failures_even_the_right_password_waits(reader, editor, monkeypatch):
     monkeypatch.setattr(throttling, "BY_NAME", Rate(2, 300, ""))
     assert [sign_in(name, "wrong").status_code for name in ("reader", "READER")] == [200, 200]
