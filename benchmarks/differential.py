@@ -1,6 +1,6 @@
 """Compare reviews of generated configurations with what the real plan says. docs/figures/differential.md has more.
 
-python -m benchmarks.differential --seed 2026 --count 2000
+python -m benchmarks.differential --seed 2029 --count 2000
 """
 
 from __future__ import annotations
