@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from django.db import IntegrityError, transaction
 from django.db.models.functions import Now
+from django.utils.text import Truncator
 
 from accounts.models import User
 from reviewer import storage
@@ -140,7 +141,7 @@ def _digest(bundle: Bundle, filing: Filing) -> str:
 
 def _first_line(text: str) -> str:
     """Masked before it is cut, since half a token is not recognised."""
-    return mask(text.strip()[:TITLE_CONTEXT]).partition("\n")[0][:60].strip()
+    return Truncator(mask(text.strip()[:TITLE_CONTEXT]).partition("\n")[0].strip()).chars(60, truncate="…")
 
 
 def _top_folder(bundle: Bundle) -> str:

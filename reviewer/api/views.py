@@ -112,6 +112,7 @@ class ReviewViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.Ge
             projects.move(review, changes["project"])
         review.sharing = changes.get("sharing", review.sharing)
         Review.objects.filter(pk=review.pk).update(sharing=review.sharing)
+        marks.discount([review], member(request))
         return Response(ReviewSerializer(review).data)
 
     def _submit(self, request: Request) -> Review:

@@ -11,7 +11,8 @@ from reviewer.engine.text import Text
 
 LISTED = 100
 """Places of one group, and groups."""
-_NAME = re.compile(r'(?<=")[^"\s]+(?=")')
+_NAME = re.compile(r'(?<=")[^"\s]+(?=")|(?<![\w.-])[\w-]++(?:\.[\w-]++)++', re.ASCII)
+"""In quotes, or an address."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +29,7 @@ class Group:
 
 
 def groups(notes: Iterable[Unchecked], stored: Collection[str]) -> list[Group]:
-    """Reasons that differ only in a quoted name are one. The largest group comes first."""
+    """Reasons that differ only in a name are one. The largest group comes first."""
     alike: dict[Text, list[Unchecked]] = {}
     for note in notes:
         alike.setdefault(Text(*(_NAME.sub("…", form) for form in note.reason)), []).append(note)

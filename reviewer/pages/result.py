@@ -103,6 +103,7 @@ def _result(review: Review, report: Report, standing: Standing, query: QueryDict
         "finding_count": len(report.findings),
         "fixes_open": len(chosen) <= FEW or "fix" in filters.chosen,
         "filtered": filtered,
+        "has_filters": filtered or len(report.findings) > 1 or len(chosen) < len(report.findings),
         "paths": paths[:FILES_LISTED],
         "unlisted_paths": len(paths[FILES_LISTED:]),
         "unchecked": unchecked,

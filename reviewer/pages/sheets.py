@@ -48,6 +48,10 @@ class Sheet:
     rows: list[listing.Line[Card] | listing.Gap]
     """Empty for a file that isn't text."""
 
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
 
 def line_url(path: str, line: int) -> str:
     """Relative to the result page: the file by itself, scrolled to the line."""

@@ -3,7 +3,7 @@
 import * as dagre from "../vendor/dagre/dagre.esm.js";
 
 const SVG = "http://www.w3.org/2000/svg";
-const NAME_WIDTH = 7.3; // Of one character, in the fonts that triage.css sets.
+const NAME_WIDTH = 7.3; // Of one character, in the fonts that picture.css sets.
 const SMALL_WIDTH = 6.4;
 const LONGEST = 44;
 const MARGINS = 30;

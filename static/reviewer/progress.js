@@ -1,11 +1,13 @@
 // Follows a review that hasn't finished, and reloads the page when it has.
 
 const panel = document.getElementById("progress");
+let leaving = false;
 
 async function check() {
   const response = await fetch(`${panel.dataset.api}?wait=1`);
   if (response.status >= 500 || response.status === 429) throw new Error(response.statusText);
   const review = await response.json();
+  if (leaving) return; // A reload would overtake the form that cancels or shares it.
   if (!["queued", "running"].includes(review.status)) return location.reload();
   for (const heading of panel.querySelectorAll("[data-status]")) heading.hidden = heading.dataset.status !== review.status;
   document.getElementById("no-worker").hidden = !review.notice;
@@ -25,4 +27,5 @@ function follow() {
   check().catch(() => setTimeout(follow, 2000));
 }
 
+document.addEventListener("submit", () => (leaving = true));
 follow();
