@@ -6,6 +6,7 @@ import re
 from urllib.parse import quote
 
 from reviewer.engine.text import Text
+from reviewer.reports import wording
 from reviewer.reports.context import Context, ReportData
 from reviewer.reports.wording import NOT_CHECKED, SEVERITIES, fix_line, headline, location, printable
 
@@ -27,7 +28,10 @@ def render(data: ReportData, context: Context) -> str:
         (Text("Info", "提示"), [_finding(finding, context) for finding in findings if finding["severity"] == "info"]),
         (NOT_CHECKED, [f"- {_code(location(item))}: {as_text(item['reason'])}\n" for item in data["unchecked"]]),
     )
-    comment = f"{MARKER}\n### FirstApply\n\n{headline(data['summary'], context)}\n"
+    opening = [headline(data["summary"], context), *wording.hidden_notes(data, context)]
+    if url := data.get("url"):
+        opening.append(_link(context.say(wording.WHOLE_REVIEW), url))
+    comment = f"{MARKER}\n### FirstApply\n\n{' '.join(opening)}\n"
     for title, entries in groups:
         if entries:
             body = _as_many_as_fit(entries, _ROOM - len(comment), context)
@@ -53,17 +57,24 @@ def _finding(finding: ReportData, context: Context) -> str:
         line = clipped(line.replace("\t", " "))
         fence = _backticks(line, 3)
         parts.append(f"{fence}{'go' if finding['file'].endswith('.go') else 'hcl'}\n{line}\n{fence}")
-    if related := finding["related"][:_MOST_RELATED]:
-        parts.append("\n".join(f"- {_code(location(place))}: {as_text(place['message'])}" for place in related))
+    proof = [f"- {_code(location(place))}: {as_text(place['message'])}" for place in finding["related"][:_MOST_RELATED]]
+    if roots := wording.roots_line(finding, context):
+        proof.append(f"- {as_text(roots)}")
+    if proof:
+        parts.append("\n".join(proof))
     if fix := finding["fix"]:
         parts.append(context.say(Text("Fix: {summary}", "修复：{summary}"), summary=as_text(fix_line(fix, context))))
     if article := finding["article"]:
         title = as_text(article["title"])
         if article["url"]:
-            parts.append(f"[{title}]({quote(article['url'], safe=':/?=&%#')})")
+            parts.append(_link(title, article["url"]))
         else:
             parts.append(f"{title} · {_code('firstapply explain ' + article['slug'])}")
     return "\n\n".join(parts) + "\n\n"
+
+
+def _link(title: str, url: str) -> str:
+    return f"[{title}]({quote(url, safe=':/?=&%#')})"
 
 
 def as_text(text: str) -> str:
@@ -75,6 +86,8 @@ def as_text(text: str) -> str:
         parts = _WORD_IN_PUNCTUATION.fullmatch(run[0])
         assert parts is not None
         before, word, after = parts.groups()
+        while after.startswith((")", '"')) and (word.count("(") > word.count(")") or word.count('"') % 2):
+            word, after = word + after[0], after[1:]
         if run.start() == 0 and word.isdigit() and after:  # Would start a numbered list.
             return _code(run[0])
         return run[0] if _PLAIN_WORD.fullmatch(word) else f"{before}{_span(word)}{after}"

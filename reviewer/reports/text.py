@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from reviewer.engine.text import Text
+from reviewer.reports import wording
 from reviewer.reports.context import Context, ReportData
-from reviewer.reports.wording import NOT_CHECKED, SEVERITIES, fix_line, footnotes, headline, location, printable
+from reviewer.reports.wording import NOT_CHECKED, SEVERITIES, fix_line, headline, location, printable
 
 _STYLES = {"error": "1;31", "warning": "1;33", "info": "1;36", "frame": "34", "strong": "1"}
 _SPAN = ("file", "line", "column", "end_line", "end_column")
@@ -24,7 +25,12 @@ def render(data: ReportData, context: Context) -> str:
     summary = _paint(headline(data["summary"], context), "strong", context)
     if len(shown) < len(data["findings"]):
         summary += context.say(Text(" Add --verbose to see info findings.", "加上 --verbose 可查看提示。"))
-    return "\n\n".join([*sections, "\n".join([summary, *footnotes(data, context)])]) + "\n"
+    closing = [summary, *wording.fix_notes(data, context), *wording.hidden_notes(data, context)]
+    if url := data.get("url"):
+        closing.append(
+            context.say(Text("{words}: {url}", "{words}：{url}"), words=wording.WHOLE_REVIEW, url=printable(url))
+        )
+    return "\n\n".join([*sections, "\n".join(closing)]) + "\n"
 
 
 def _finding(finding: ReportData, context: Context) -> Iterator[str]:
@@ -42,6 +48,8 @@ def _finding(finding: ReportData, context: Context) -> Iterator[str]:
     note = margin + _paint(" = ", "frame", context)
     if len(related) < len(everything):
         yield note + _more(len(everything) - len(related), context)
+    if roots := wording.roots_line(finding, context):
+        yield note + printable(roots)
     if fix := finding["fix"]:
         yield note + context.say(Text("fix: {summary}", "修复：{summary}"), summary=printable(fix_line(fix, context)))
     if article := finding["article"]:

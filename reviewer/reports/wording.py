@@ -9,6 +9,7 @@ from reviewer.reports.context import Context, ReportData
 
 SEVERITIES = {"error": Text("error", "错误"), "warning": Text("warning", "警告"), "info": Text("info", "提示")}
 NOT_CHECKED = Text("Not checked", "未检查")
+WHOLE_REVIEW = Text("The review on the server", "在服务器上查看这次审查")
 _SAFE = Text("{count} can be fixed with --fix.", "{count} 项可用 --fix 修复。")
 _UNSAFE_FIXES = Text("{count} can be fixed with --fix --unsafe-fixes.", "{count} 项可用 --fix --unsafe-fixes 修复。")
 _PENDING = Text(
@@ -16,14 +17,18 @@ _PENDING = Text(
     "另有 {count} 项可能可以修复，为了不拖慢审查，尚未验证。--diff 和 --fix 会全部验证。",
 )
 _HIDDEN = Text("The baseline hides {count}.", "基线隐藏了 {count} 项。")
+_MARKED = Text("The project's marks hide {count}.", "项目中的标记隐藏了 {count} 项。")
+_ROOTS = Text("called from: {roots}", "调用方：{roots}")
+_MORE_ROOTS = Text("called from: {roots} and {count} more", "调用方：{roots}，另有 {count} 个")
+_MOST_ROOTS = 5
 
 # Control characters, and the invisible ones that reorder or break a line.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
 
 
 def printable(text: str) -> str:
     """One line that cannot move a terminal's cursor, change its colours or pass for another line of the report."""
-    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def location(place: ReportData) -> str:
@@ -38,16 +43,33 @@ def fix_line(fix: ReportData, context: Context) -> str:
     )
 
 
-def footnotes(data: ReportData, context: Context) -> list[str]:
-    """What can be fixed, and what the baseline hides."""
+def roots_line(finding: ReportData, context: Context) -> str:
+    """Which roots show a fault that lies in a module. Empty for one in a root's own block."""
+    roots = finding["roots"]
+    if all(root == (finding["file"].rpartition("/")[0] or ".") for root in roots) or not finding["address"]:
+        return ""
+    shown = roots if context.verbose else roots[:_MOST_ROOTS]
+    words = _ROOTS if len(shown) == len(roots) else _MORE_ROOTS
+    return context.say(words, roots=", ".join(shown), count=len(roots) - len(shown))
+
+
+def fix_notes(data: ReportData, context: Context) -> list[str]:
     fixes = [finding["fix"] for finding in data["findings"] if finding["fix"]]
-    counts = (
-        (_SAFE, sum(fix["safe"] for fix in fixes)),
-        (_UNSAFE_FIXES, sum(not fix["safe"] for fix in fixes)),
-        (_PENDING, sum(finding.get("fix_pending", False) for finding in data["findings"])),
-        (_HIDDEN, data["summary"].get("baseline", 0)),
-    )
-    return [context.say(words, count=f"{count:,}") for words, count in counts if count]
+    counts = {
+        _SAFE: sum(fix["safe"] for fix in fixes),
+        _UNSAFE_FIXES: sum(not fix["safe"] for fix in fixes),
+        _PENDING: sum(finding.get("fix_pending", False) for finding in data["findings"]),
+    }
+    return _counted(counts, context)
+
+
+def hidden_notes(data: ReportData, context: Context) -> list[str]:
+    """Why the report has fewer findings than the review."""
+    return _counted({_HIDDEN: data["summary"].get("baseline", 0), _MARKED: len(data.get("marked", ()))}, context)
+
+
+def _counted(counts: dict[Text, int], context: Context) -> list[str]:
+    return [context.say(words, count=f"{count:,}") for words, count in counts.items() if count]
 
 
 def headline(summary: ReportData, context: Context) -> str:

@@ -16,7 +16,7 @@ CAUSE = Place("a.tf", 12, 3, 14, 2, "a.b", Text("set here", "在这里设置"))
 REPORT = Report(
     2,
     [
-        Finding("too-early", Severity.ERROR, PLACE, (CAUSE,), "f1"),
+        Finding("too-early", Severity.ERROR, PLACE, (CAUSE,), "f1", root="envs/my prod"),
         Finding("needless", Severity.INFO, CAUSE, (), "f2"),
     ],
     [Unchecked("b.tf", None, Text("It is a link.", "这是链接。"))],
@@ -34,7 +34,9 @@ def rendered(name, report=REPORT, lines=LINES, **options):
 
 def hostile(text):
     place = Place(text, 3, 1, 3, 2, text, Text(text, text))
-    report = Report(1, [Finding("r", Severity.ERROR, place, (place,), "f")], [Unchecked(text, 1, Text(text, text))])
+    report = Report(
+        1, [Finding("r", Severity.ERROR, place, (place,), "f", text)], [Unchecked(text, 1, Text(text, text))]
+    )
     return {"report": report, "lines": {3: text}}
 
 
@@ -54,7 +56,7 @@ def test_json_is_sorted_and_has_the_public_fields():
         "fix": None,
         "graph": None,
         "fix_pending": False,
-        "roots": ["."],
+        "roots": ["envs/my prod"],
         "fingerprint": "f1",
     }
 
@@ -140,7 +142,23 @@ def test_markdown_folds_info_and_links_articles():
     assert "- `b.tf`: It is a link." in folded
 
 
+@pytest.mark.parametrize("name", ["text", "markdown"])
+def test_a_fault_in_a_module_names_its_callers(name):
+    finding = Finding("r", Severity.ERROR, PLACE, root="a", other_roots=tuple("bcdefg"))
+    assert "called from: a, b, c, d, e and 2 more" in rendered(name, Report(1, [finding]))
+    assert "called from" not in rendered(name)
+
+
+@pytest.mark.parametrize("name", ["text", "markdown"])
+def test_a_servers_report_links_to_its_page_and_says_what_is_hidden(name):
+    data = report_data(Report(1), "en", article) | {"url": "https://kb.example/reviews/1/", "marked": [{}, {}]}
+    data["summary"]["baseline"] = 3
+    output = FORMATS[name].render(data, Context())
+    assert all(words in output for words in ("https://kb.example/reviews/1/", "marks hide 2", "baseline hides 3"))
+
+
 def test_markdown_keeps_the_code_spans_of_a_message():
+    assert 'Use `set(string)` (or `f("a")`).' in rendered("markdown", **hostile('Use set(string) (or f("a")).'))
     assert "Call `f(a, b)` on `a_b.c`." in rendered("markdown", **hostile("Call `f(a, b)` on a_b.c."))
 
 
