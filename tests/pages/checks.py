@@ -2,11 +2,16 @@
 
 import re
 
-# Swagger UI is not ours to mend. The later rows of a long table repeat the first ones, and would take most of the time.
-RUN_AXE = """async (only) => {
+NOT_FOR_AXE = [
+    "#swagger-ui",  # Not ours to mend.
+    # These repeat what is checked elsewhere, and would take most of the time.
+    ".site-header:not(:has(.menu[open]))",
+    "tbody > tr:nth-child(n + 6)",
+]
+RUN_AXE = """async ([exclude, only]) => {
   if (!window.axe) loadAxe();
   const options = { resultTypes: ["violations"], preload: false, ...(only && { runOnly: only }) };
-  const { violations } = await axe.run({ exclude: ["#swagger-ui", "tbody > tr:nth-child(n + 6)"] }, options);
+  const { violations } = await axe.run({ exclude }, options);
   return violations.filter((rule) => ["serious", "critical"].includes(rule.impact)).flatMap((rule) =>
     rule.nodes.slice(0, 3).map((node) => `${rule.id} at ${node.target}: ${node.failureSummary}`));
 }"""
@@ -27,7 +32,7 @@ FIND_OVERFLOW = """() => {
   };
   const found = [...document.body.querySelectorAll("*")].filter(sticksOut);
   const outermost = found.filter((element) => !found.includes(element.parentElement));
-  const faults = outermost.map((element) => element.outerHTML.slice(0, 160));
+  const faults = outermost.map((element) => element.cloneNode().outerHTML.slice(0, 160));
   const { scrollWidth, clientWidth } = document.documentElement;
   return faults.length || scrollWidth <= clientWidth ? faults : [`the page is ${scrollWidth}px wide`];
 }"""
@@ -63,9 +68,9 @@ GRAMMAR = {"the", "is", "are", "was", "of", "to", "this", "that", "with", "and",
 def inaccessible(page):
     """What axe-core rates serious or critical. Only contrast can differ between light and dark."""
     page.emulate_media(color_scheme="dark")
-    in_dark = page.evaluate(RUN_AXE, ["color-contrast", "link-in-text-block"])
+    in_dark = page.evaluate(RUN_AXE, [NOT_FOR_AXE, ["color-contrast", "link-in-text-block"]])
     page.emulate_media(color_scheme="light")
-    return page.evaluate(RUN_AXE) + [f"in the dark, {fault}" for fault in in_dark]
+    return page.evaluate(RUN_AXE, [NOT_FOR_AXE, None]) + [f"in the dark, {fault}" for fault in in_dark]
 
 
 def overflowing(page):

@@ -83,7 +83,6 @@ CROWDED = [
     # Rules
     Stop("rules", "team_rules:list"),
     Stop("rule-choose-article", "team_rules:choose_article"),
-    Stop("rule-choose-article", "team_rules:choose_article"),
     Stop("rule-new", "team_rules:new", "article.slug"),
     Stop("rule-edit", "team_rules:edit", "rule.name"),
     Stop("rule-trial", "team_rules:trial", "trial.pk"),
@@ -99,5 +98,5 @@ CROWDED = [
     Stop("member", "accounts:member", "reader.pk"),
     Stop("audit", "accounts:audit"),
     Stop("status", "operations:status"),
-    Stop("api-reference", "api_docs", click="#operations-ask-ask .opblock-summary-control"),
+    Stop("api-reference", "api_docs", click=".opblock-summary-control >> nth=0"),
 ]

@@ -12,6 +12,7 @@ from django.core.servers.basehttp import ThreadedWSGIServer
 from django.core.signals import request_finished, request_started
 from django.db import close_old_connections, connections, transaction
 from django.test import override_settings
+from django.utils import translation
 
 from kbsite.language import DJANGO_CODES
 
@@ -71,7 +72,8 @@ class Tour:
 @contextmanager
 def touring(browser, seed, language):
     with transaction.atomic():
-        site = seed(language)
+        with translation.override(DJANGO_CODES[language]):
+            site = seed(language)
         with _served() as url, new_context(browser) as context:
             yield Tour(context.new_page(), url, site)
         transaction.set_rollback(True)
