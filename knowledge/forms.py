@@ -112,15 +112,20 @@ class EditForm(ArticleForm):
 
 
 class AnswerForm(ServiceForm):
+    heading = _("Add an answer")
     recommends_code = True
 
     body = MarkdownField(10, label=_("Your answer"))
 
 
 class EditAnswerForm(AnswerForm):
+    heading = _("Edit answer")
+
     revision = forms.IntegerField(widget=forms.HiddenInput)
     body = MarkdownField(20, label=LABELS["answer"], required=False)
 
 
 class CommentForm(ServiceForm):
+    heading = _("Add a comment")
+
     body = MarkdownField(4, label=_("Comment"))

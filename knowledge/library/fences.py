@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING
@@ -76,6 +77,12 @@ def fences(markdown: str) -> list[Fence]:
         for token in block_tokens(markdown)
         if token.type == "fence" and token.map
     ]
+
+
+def fenced(code: str, language: str) -> str:
+    """As Markdown, between fences longer than any in the code."""
+    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", code)))
+    return f"{fence}{language}\n{code}\n{fence}"
 
 
 def examples(markdown: str) -> list[Example]:

@@ -14,6 +14,7 @@ from knowledge.search.documents import Display
 from knowledge.search.highlights import Highlighter
 from knowledge.search.models import Entry, Shelf
 from knowledge.search.ranking import Ranked
+from knowledge.search.text.tokens import is_chinese
 
 _STATUS = {Shelf.PUBLISHED: Status.PUBLISHED, Shelf.ARCHIVED: Status.ARCHIVED}
 
@@ -26,13 +27,18 @@ class Hit:
     snippet: str
     snippet_html: SafeString
     language: str
-    """Of the title and the snippet."""
+    """Of the title."""
     tags: list[str]
     rules: list[str]
     status: str
     is_open_question: bool
     builtin: bool
     score: float
+
+    @property
+    def snippet_language(self) -> str:
+        """A Chinese article may be quoted by one of its errors."""
+        return self.language if is_chinese(self.snippet) else "en"
 
     @property
     def url(self) -> str:

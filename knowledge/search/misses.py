@@ -15,6 +15,7 @@ from knowledge.search.models import Miss
 from knowledge.search.text.folding import fold
 
 KEPT = 1_000
+LONGEST_QUOTE = 10_000
 
 maskers: list[Callable[[str], str]] = []
 """Each turns the secrets that it knows into asterisks. `reviewer` adds its own when it starts."""
@@ -28,14 +29,18 @@ _SECRET = re.compile(
 
 def headline(query: str) -> str:
     """The line that says what a search was about. A paste may hold secrets, so the rest is not kept."""
-    for mask in maskers:
-        query = mask(query)
+    query = _masked(query)
     if errors := split_log(query):
         line = next((error for error in errors if error.severity == "error"), errors[0]).text.partition("\n")[0]
     else:
         line = clean_log(query[:2000]).strip().partition("\n")[0]
     printable = "".join(character for character in " ".join(line[:2000].split()) if character.isprintable())
     return _SECRET.sub("…", printable)[:300]
+
+
+def quotable(error: str) -> str:
+    """An error as a question to the team may quote it."""
+    return _SECRET.sub("…", _masked(error[:LONGEST_QUOTE]))
 
 
 def record(query: str) -> None:
@@ -56,3 +61,9 @@ def record_unanswered(query: str, results: Results) -> None:
             record(match.error.text)
     if not results.hits and not results.errors:
         record(query)
+
+
+def _masked(text: str) -> str:
+    for mask in maskers:
+        text = mask(text)
+    return text

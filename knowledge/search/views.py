@@ -13,10 +13,12 @@ from django.views.decorators.http import require_POST
 
 from accounts.access import member, role_required
 from accounts.models import Role
+from knowledge.library.fences import fenced
 from knowledge.models import Status, Tag
 from knowledge.search import find, misses
 from knowledge.search.forms import SearchForm
 from knowledge.search.language import search_language
+from knowledge.search.logs import LogError
 from knowledge.search.models import Miss
 
 
@@ -70,9 +72,13 @@ def _search(request: HttpRequest, *, typing: bool, limit: int) -> dict[str, Any]
         "query": query.strip(),
         "results": found,
         "other_hits": [hit for hit in found.hits if hit.slug not in explained],
-        "errors": [(match, "" if match.hit else _ask_url(match.error.text)) for match in found.errors],
+        "errors": [(match, None if match.hit else _question_about(match.error)) for match in found.errors],
         "ask_url": _ask_url(unexplained),
     }
+
+
+def _question_about(error: LogError) -> dict[str, str]:
+    return {"title": misses.headline(error.text), "question": fenced(misses.quotable(error.text), "text")}
 
 
 def _ask_url(query: str) -> str:

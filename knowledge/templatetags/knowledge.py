@@ -5,6 +5,7 @@ from accounts.models import User
 from kbsite.language import DJANGO_CODES, page_language
 from knowledge import code_checks, rendering
 from knowledge.languages import content_language
+from knowledge.models import Article
 
 register = template.Library()
 
@@ -17,6 +18,12 @@ def markdown(text: str, language: str = "") -> SafeString:
 @register.filter
 def html_language(language: str) -> str:
     return DJANGO_CODES[content_language(language)]
+
+
+@register.filter
+def own_page(article: Article) -> str:
+    """A merged duplicate's plain address leads to the article that was kept."""
+    return article.get_absolute_url() + ("?original" if article.merged_into_id else "")
 
 
 @register.filter

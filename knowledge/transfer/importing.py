@@ -39,6 +39,8 @@ class Outcome:
     article: Article | None = None
     """In a preview, only if it exists already."""
     messages: list[str] = field(default_factory=list)
+    translation_of: str = ""
+    """The name of the file in this import that has the article's other language."""
 
 
 def import_files(
@@ -86,7 +88,7 @@ class _Batch:
             result = (Result.UPDATED if changes else Result.UNCHANGED) if article or original else Result.CREATED
             if not self.preview:
                 article = changes.apply(self.user, in_step=original is not None)
-        outcome = Outcome(file.name, result, note, article, changes.warnings)
+        outcome = Outcome(file.name, result, note, article, changes.warnings, original.name if original else "")
         if result != Result.UNCHANGED:
             outcome.messages += note.warnings + self._code_warnings(note, article)
         if article:

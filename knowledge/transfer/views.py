@@ -56,6 +56,7 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
     left_out = set(request.POST.getlist("offered")) - set(request.POST.getlist("chosen"))
     files = [file for file in map(NoteFile._make, pending.files) if file.name not in left_out]
     outcomes = list(import_files(files, user=member(request), publish="publish" in request.POST, preview=not confirmed))
+    outcomes.sort(key=_needs_a_look)
     counts = Counter(outcome.result for outcome in outcomes)
     context = {
         "confirmed": confirmed,
@@ -89,7 +90,8 @@ def _uploaded_files(request: HttpRequest) -> tuple[list[NoteFile], str]:
     # Django drops the folders from a file's name, so the page's script sends them separately.
     paths = request.POST.getlist("paths")
     names = paths if len(paths) == len(uploads) else [upload.name or "" for upload in uploads]
-    found = from_uploads(zip(names, (upload.read() for upload in uploads), strict=True))
+    in_order = sorted(zip(names, uploads, strict=True), key=lambda pair: pair[0])
+    found = from_uploads((name, upload.read()) for name, upload in in_order)
     files: list[NoteFile] = []
     notes = characters = 0
     for file in islice(found, MOST_FILES * 20):
@@ -99,6 +101,11 @@ def _uploaded_files(request: HttpRequest) -> tuple[list[NoteFile], str]:
             message = _("This page takes %(files)d notes or %(size)d MB at a time. The import command takes more.")
             return [], message % {"files": MOST_FILES, "size": MOST_CHARACTERS // 10**6}
     return files, "" if files else _("Choose at least one file.")
+
+
+def _needs_a_look(outcome: Outcome) -> tuple[bool, bool, bool]:
+    """Failures, then warnings, then the rest. A wiki's hundreds of skipped images come last."""
+    return outcome.result != Result.FAILED, outcome.result == Result.SKIPPED, not outcome.messages
 
 
 def _row(outcome: Outcome, *, with_text: bool) -> dict[str, Any]:

@@ -53,6 +53,7 @@ def show(request: HttpRequest, slug: str) -> HttpResponse:
         "text": text,
         "wanted": wanted,
         "untranslated": text.language != wanted,
+        "other_is_behind": article.text(other_language(text.language)).behind_since is not None,
         "other_language": other_language(text.language),
         "query": language_query(wanted),
         "question": render_post(text.question, wanted, "question").html,

@@ -23,8 +23,12 @@ from knowledge.views.navigation import back_to
 
 
 def ask(request: HttpRequest) -> HttpResponse:
-    prefilled = {name: request.GET.get(name, "") for name in ("title", "question", "tags")}
-    form = AskForm(request.POST) if request.method == "POST" else AskForm(initial=prefilled)
+    """A log's error comes by POST with `prefill`, which keeps it out of the address and saves nothing yet."""
+    if request.method == "POST" and "prefill" not in request.POST:
+        form = AskForm(request.POST)
+    else:
+        given = request.POST or request.GET
+        form = AskForm(initial={name: given.get(name, "") for name in ("title", "question", "tags")})
     if form.is_valid():
         data = dict(form.cleaned_data)
         language = data.pop("language") or guess_language(f"{data['title']}\n{data['question']}", page_language())

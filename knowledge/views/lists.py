@@ -24,6 +24,8 @@ class Tab:
     label: str
     condition: Q
     empty: str = ""
+    actions: tuple[tuple[str, str], ...] = ()
+    """What can be done to several of its articles at once: each one's name and label."""
 
 
 @require_safe
@@ -56,15 +58,15 @@ def listing(request: HttpRequest, shown: ArticleQuerySet, tabs: Mapping[str, Tab
     current = request.GET.get("show", "")
     if current not in tabs:
         current = default or max(tabs, key=lambda name: counts[name] > 0)
-    rows = shown.filter(tabs[current].condition).select_related("author").prefetch_related("translations", "tags")
-    page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+    rows = shown.filter(tabs[current].condition).select_related("author", "owner")
+    page = Paginator(rows.prefetch_related("translations", "tags"), PAGE_SIZE).get_page(request.GET.get("page"))
     answers = Answer.objects.filter(article__in=[article.pk for article in page]).order_by()
     answer_counts = dict(answers.values_list("article").annotate(Count("pk")))
     language = requested_language(request)
     return {
         "tabs": [(name, tab.label, counts[name]) for name, tab in tabs.items()],
         "current": current,
-        "empty": tabs[current].empty,
+        "tab": tabs[current],
         "page": page,
         "rows": [(article, article.text(language), answer_counts.get(article.pk, 0)) for article in page],
     }

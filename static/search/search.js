@@ -69,6 +69,7 @@ function suggest(form, number) {
   const list = Object.assign(document.createElement("div"), { id: `suggestions-${number}`, className: "popover suggestions", role: "listbox" });
   list.ariaLabel = input.ariaLabel;
   form.append(list);
+  input.role = "combobox";
   input.setAttribute("aria-controls", list.id);
   input.setAttribute("aria-autocomplete", "list");
 

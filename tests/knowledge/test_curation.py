@@ -5,6 +5,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 
 from knowledge import services
 from knowledge.links import article_links
+from knowledge.models import Article
 
 
 def test_a_question_moves_through_the_queue(question, other_reader, editor, client_for):
@@ -79,3 +80,33 @@ def test_links_come_in_the_readers_language_and_skip_drafts(article, question, d
         links = article_links(["lock", "hang", "none"], "zh")
     assert links == {"lock": {"slug": "lock", "title": "状态锁", "url": "/articles/lock/"}}
     assert article_links(["lock"], "en")["lock"]["title"] == "State lock is stuck"
+
+
+def test_the_queue_publishes_verifies_and_archives_what_is_ticked(editor, reader, client_for):
+    for slug in "abc":
+        services.create_article({"title": slug, "answer": "So."}, user=None, language="en", slug=slug)
+    services.set_status(Article.objects.get(slug="c"), "published", user=None)
+    assert client_for(reader).post("/queue/", {"action": "published", "slug": "a"}).status_code == 403
+    client = client_for(editor)
+    assert client.post("/queue/", {"action": "draft", "slug": "c"}).status_code == 400
+    assert "Tick at least one" in client.post("/queue/", {"action": "verify", "slug": "\0"}, follow=True).text
+    assert "Never verified" in client.get("/queue/?show=overdue").text
+    for action, slug in [("published", "a"), ("archived", "b"), ("verify", "c")]:
+        assert client.post("/queue/?show=drafts", {"action": action, "slug": slug}).url == "/queue/?show=drafts"
+    assert dict(Article.objects.values_list("slug", "status")) == {"a": "published", "b": "archived", "c": "published"}
+    assert not any(count for _name, _label, count in client.get("/queue/").context["tabs"])
+
+
+def test_an_editor_reading_the_newer_language_is_led_to_the_one_behind(article, editor, reader, client_for):
+    services.edit_article(article, {"title": "状态锁"}, user=None, language="zh")
+    services.edit_article(article, {"answer": "New."}, user=None, language="en")
+    assert 'edit/?lang=zh">Update it' in client_for(editor).get("/articles/lock/").text
+    assert "Update it" not in client_for(reader).get("/articles/lock/").text
+
+
+def test_notes_without_tags_are_related_by_their_titles_alone(editor, client_for):
+    titles = {"a": "Restoring the database", "b": "Database restore drill", "c": "Printers"}
+    for slug, title in titles.items():
+        fields = {"title": title, "answer": "Restoring the database comes first.", "status": "published"}
+        services.create_article(fields, user=None, language="en", slug=slug)
+    assert [hit["slug"] for hit in client_for(editor).get("/articles/a/").context["related"]] == ["b"]

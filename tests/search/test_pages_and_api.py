@@ -1,6 +1,7 @@
 import pytest
 from django.urls import reverse
 
+from knowledge.models import Article
 from knowledge.search import misses
 from knowledge.search.models import Miss
 
@@ -61,6 +62,15 @@ def test_nothing_found_offers_to_ask_and_keeps_the_query_as_text(notes, client_f
     assert "No article fits" in page
     assert "/ask/?title=%22%3E%3Cb%3Ewombat" in page
     assert "<b>" not in page
+
+
+def test_an_unexplained_error_opens_a_question_that_quotes_it_without_secrets(client_for, reader):
+    client = client_for(reader)
+    log = "Error: Wombat\n\nIt refused password = hunter2 twice."
+    [(_match, question)] = client.post(reverse("search:results"), {"q": log}).context["errors"]
+    page = client.post("/ask/", question | {"prefill": ""})
+    assert page.context["form"]["question"].value() == "```text\nError: Wombat\n\nIt refused … twice.\n```"
+    assert not Article.objects.exists()
 
 
 def test_editors_see_finished_searches_that_found_nothing(notes, client_for, api_for, reader, editor):

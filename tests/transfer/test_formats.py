@@ -126,6 +126,12 @@ def test_plain_text_is_divided_at_lines_that_name_a_section(problem, fix, headin
     assert parts(text, "a.txt") == ("T", "It hangs.", f"## {heading}\n\nWait.")
 
 
+def test_a_generators_marks_are_dropped_but_not_from_code_and_a_remark_stays():
+    kept = '<!-- ask about this -->\n`<a name="x"></a>`\n```\n<!-- END_TF_DOCS -->\n```'
+    text = f'# T\n<!-- BEGIN_TF_DOCS -->\n| <a name="input_a"></a> a |\n{kept}'
+    assert parts(text)[2] == f"| a |\n{kept}"
+
+
 def test_a_readme_with_no_title_goes_by_its_folder():
     assert parts("## Usage\n\nText.", "modules/nat-gateway/README.md")[0] == "nat gateway"
 

@@ -36,6 +36,15 @@ def test_the_chosen_files_are_imported_once(client_for, editor):
     assert exported.namelist() == ["b.en.md"]
 
 
+def test_the_preview_puts_what_needs_a_look_first_and_names_a_translation(client_for, editor):
+    texts = {"vpn.zh.md": "# 隧道\n\n重启。", "vpn.md": "# VPN\n\nRestart.", "a.zip": "", "wiki/a.png": "", "z.md": ""}
+    client, files = client_for(editor), [SimpleUploadedFile("file", text.encode()) for text in texts.values()]
+    page = client.post(reverse("transfer:import"), {"files": files, "paths": list(texts)}, follow=True)
+    outcomes = [row["outcome"] for row in page.context["rows"]]
+    assert [outcome.name for outcome in outcomes] == ["a.zip", "z.md", "vpn.md", "vpn.zh.md", "wiki/a.png"]
+    assert outcomes[3].translation_of == "vpn.md"
+
+
 def test_too_many_files_or_none_are_refused(client_for, editor, monkeypatch):
     monkeypatch.setattr(views, "MOST_FILES", 1)
     assert "1 notes" in upload(client_for(editor), a="A.", b="B.").text

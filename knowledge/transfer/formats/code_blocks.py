@@ -55,12 +55,6 @@ def block_at(lines: list[str], start: int) -> CodeBlock | None:
     return CodeBlock(language, _end(lines, first, language)) if language else None
 
 
-def fenced(code: list[str], language: str) -> str:
-    text = "\n".join(code)
-    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", text)))
-    return f"{fence}{language}\n{text}\n{fence}"
-
-
 def _follows_gap(lines: list[str], at: int) -> bool:
     return (at == 0 or not lines[at - 1].strip()) and not _is_prose(lines[at].strip())
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from knowledge.transfer.formats.code_blocks import block_at, fenced
+from knowledge.library.fences import fenced
+from knowledge.transfer.formats.code_blocks import block_at
 from knowledge.transfer.formats.sections import is_section_name
 
 HEADING = re.compile(r"(\S.{0,200}?)\s+#\s*$")
@@ -43,7 +44,7 @@ def to_markdown(text: str) -> str:
             blocks.append(f"## {escape(line.strip().rstrip(':：'))}")
             at += _is_underlined(lines, at)
         elif code := block_at(lines, at):
-            blocks.append(fenced(written[at : code.end], code.language))
+            blocks.append(fenced("\n".join(written[at : code.end]), code.language))
             at = code.end - 1
         elif item := _list_item(line):
             blocks.append(f"{blocks.pop()}\n{item}" if joins else item.lstrip())

@@ -14,6 +14,7 @@ from knowledge.languages import content_language, guess_language
 from knowledge.models import Status
 from knowledge.transfer.formats import credits, exported, plain_text, sections
 from knowledge.transfer.formats.front_matter import FrontMatter, take_front_matter
+from knowledge.transfer.formats.generator_marks import without_marks
 from knowledge.transfer.names import note_name, split_name
 from knowledge.transfer.notes import Note, NoteAnswer, NoteError
 
@@ -57,7 +58,7 @@ def _read_prose(body: str, title: str, *, is_markdown: bool) -> tuple[str, str, 
     body, credit = credits.take_credit(body)
     has_plain_headings = any(plain_text.HEADING.match(line) and line[0] != "#" for line in body.split("\n"))
     if _MARKDOWN.search(body) or (is_markdown and not has_plain_headings):
-        title, body = sections.take_title(body, title)
+        title, body = sections.take_title(without_marks(body), title)
         if not title:
             title, body = _take_first_line(body)
         return title, *sections.split(body, opens_with_question=True), credit

@@ -21,10 +21,8 @@ _REMEDY = re.compile(
 )
 _OPENER = re.compile(r"introduction|overview|summary|description|usage|requirements|概述|简介|簡介|介绍|介紹|前言")
 _NUMBER = re.compile(r"^(?:\d{1,2}[.、)]|[一二三四五六七八九十]、) *")
-_INVISIBLE = re.compile(r"\([\w:./-]+\)=|<!--.*-->|\[_*TOC_*\]|import .* from .*", re.IGNORECASE)
-"""Lines that site generators do not show: labels, comments, and MDX's imports."""
 _DECORATION = re.compile(r"\[?!\[.*\)|<.*>")
-"""Badges and logos."""
+"""Badges, logos and comments."""
 _MARKUP = re.compile(r"`|\*\*|\[?!\[.*\)|\[([^\[\]]*)\]\([^()]*\)|\{#[\w-]+\}")
 
 
@@ -49,7 +47,7 @@ def take_title(markdown: str, known: str = "") -> tuple[str, str]:
     first = next(iter(_headings(markdown)), None)
     if first is None:
         return known, markdown
-    above = [line for line in lines[: first.start] if line.strip() and not _INVISIBLE.fullmatch(line.strip())]
+    above = [line for line in lines[: first.start] if line.strip()]
     is_section = is_section_name(first.text) or (first.level > 1 and first.names(_OPENER))
     is_title = first.text == known if known else not is_section
     if is_title and all(_DECORATION.fullmatch(line.strip()) for line in above):
