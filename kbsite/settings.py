@@ -212,6 +212,8 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_NAME_OVERRIDES": {"ReviewStatusEnum": "reviewer.api.serializers.STATUSES", "LanguageEnum": ["en", "zh"]},
     "POSTPROCESSING_HOOKS": ["drf_spectacular.hooks.postprocess_schema_enums", "kbsite.api.schema.add_common_refusals"],
+    # Deep links put a link inside every button, which screen readers cannot make sense of.
+    "SWAGGER_UI_SETTINGS": {"deepLinking": False},
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": f"{STATIC_URL}logo.svg",
 }
