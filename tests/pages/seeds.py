@@ -132,6 +132,7 @@ class CrowdedSite(EmptySite):
         self.monorepo = reviews.submit_files(self.admin, [*files, (legacy, CLEAN.encode())], filing=filing)
         self.clean = reviews.submit_paste(self.admin, CLEAN)
         self.no_code = reviews.submit_paste(self.admin, self.sentence)
+        self.log_alone = reviews.submit_paste(self.admin, f"Error: {self.sentence}\n\n{UNKNOWN_LOG}")
         self.paste = reviews.submit_paste(self.admin, CYCLE, complete=True)
         run_queued_reviews()
         self.fingerprint = self.monorepo.findings.get(rule=team_rules.NAME).fingerprint

@@ -56,6 +56,8 @@ CROWDED = [
     Stop("review-monorepo", "reviewer:detail", "monorepo.pk"),
     Stop("review-clean", "reviewer:detail", "clean.pk"),
     Stop("review-no-code", "reviewer:detail", "no_code.pk"),
+    Stop("review-filtered", "reviewer:detail", "monorepo.pk", query={"severity": "warning"}),
+    Stop("review-log-alone", "reviewer:detail", "log_alone.pk"),
     Stop("review-queued", "reviewer:detail", "queued.pk"),
     Stop("review-failed", "reviewer:detail", "failed.pk"),
     Stop("review-mark-refused", "reviewer:mark", "monorepo.pk fingerprint", post={"kind": "false"}, status=400),

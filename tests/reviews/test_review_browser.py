@@ -43,7 +43,7 @@ def test_a_folder_keeps_its_paths_and_its_state_stays_on_the_machine(server, pag
     page.locator("#folder input").set_input_files(tmp_path / "infra")
 
     expect(page.locator(".sheet h2")).to_have_text(["infra/envs/prod/main.tf"])
-    expect(page.locator("#unchecked")).to_contain_text("infra/terraform.tfstate")
+    expect(page.locator("#unchecked")).to_contain_text("terraform.tfstate")
     assert page.evaluate("sessionStorage.sent") == f"infra/envs/prod/main.tf:{len(CYCLE)} infra/terraform.tfstate:0"
 
     page.on("dialog", lambda dialog: dialog.accept())

@@ -149,3 +149,9 @@ def test_rules_are_listed_with_their_articles(api):
     rules = {rule["id"]: rule for rule in api.get("/api/v1/rules/?page_size=500").json()["results"]}
     assert "syntax-error" in rules
     assert (rules[CYCLE_RULE]["severity"], rules[CYCLE_RULE]["article"]["slug"]) == ("error", CYCLE_RULE)
+
+
+def test_a_bad_configuration_is_refused(api):
+    files = [{"path": "main.tf", "content": CYCLE}, {"path": ".firstapply.toml", "content": "rules = 1"}]
+    response = api.post(REVIEWS, {"files": files})
+    assert (response.status_code, "`rules` must be a table" in response.json()["detail"]) == (400, True)

@@ -3,6 +3,7 @@
 import uuid
 
 from reviewer.jobs import protocol, runner
+from reviewer.models import Review
 from reviewer.pages.home import example_text
 
 CYCLE_RULE = "aws-user-data-cycle"
@@ -13,3 +14,7 @@ CLEAN = 'resource "aws_eip" "web" {\n  domain = "vpc"\n}\n'
 def run_queued_reviews():
     while protocol.queued().exists():
         runner.review_next("test-worker", str(uuid.uuid4()))
+
+
+def fresh(review):
+    return Review.objects.get(pk=review.pk)

@@ -83,3 +83,10 @@ def test_an_unfinished_review_or_a_busy_server_is_named(api, monkeypatch):
         refusal = api.get(route(queued, "patch/"))
     assert refusal.status_code == 503
     assert "another patch" in refusal.json()["detail"]
+
+
+def test_a_stored_report_has_its_fixes_and_honours_the_configuration(api):
+    report = reviewed(api, {"main.tf": RACE + UNSAFE, ".firstapply.toml": '[rules]\nazure-public-ip-sku = "off"'})
+    [finding] = report["findings"]
+    assert finding["fix"]["safe"]
+    assert "+  bucket = aws_s3_bucket.reports.bucket" in finding["fix"]["diff"]
