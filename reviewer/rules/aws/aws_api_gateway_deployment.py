@@ -33,8 +33,9 @@ _HASH_ROUTES = Text(
     "Hash the routes into triggers, and create before destroying.", "把路由的哈希写入 triggers，并设置先创建后销毁。"
 )
 _PUBLISHES = Text(
-    "It makes a new deployment, which publishes all that was changed and never deployed.",
-    "这会生成新的部署，所有改过却从未部署的内容都会随之上线。",
+    "It makes a new deployment, which publishes all that was changed and never deployed. The next apply may make "
+    "one more.",
+    "这会生成新的部署，所有改过却从未部署的内容都会随之上线。下一次 apply 可能还会再部署一次。",
 )
 _API = "aws_api_gateway_rest_api"
 _ROUTES = tuple(

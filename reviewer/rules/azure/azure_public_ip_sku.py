@@ -28,8 +28,9 @@ BASIC_BY_DEFAULT = Text(
     '{ip} 无法创建：azurerm 4 之前默认的 SKU 是 Basic，而 Azure 已不再提供新的 Basic 地址。请设置 sku = "Standard"。',
 )
 NEW_ADDRESS = Text(
-    "Changing the SKU replaces an existing address, and a Standard address admits only what a security group allows.",
-    "更改 SKU 会替换已有的地址，而且 Standard 地址只放行网络安全组允许的流量。",
+    "Changing the SKU replaces an existing address, unless it is upgraded in Azure first. A Standard address admits "
+    "only what a security group allows.",
+    "除非先在 Azure 中完成升级，否则更改 SKU 会替换已有的地址；而且 Standard 地址只放行网络安全组允许的流量。",
 )
 
 

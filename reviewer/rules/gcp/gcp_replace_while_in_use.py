@@ -27,6 +27,14 @@ NAME_TAKEN = Text(
     "the name is taken.",
     "{held} 会先创建新对象再销毁旧对象，但名称是固定的，第一次改动就会因名称已被占用而失败。",
 )
+REISSUED = Text(
+    "A new managed certificate serves nothing until it is issued, so keep the old one on the proxy until then.",
+    "新的托管证书在签发之前无法提供服务，因此在那之前请把旧证书保留在代理上。",
+)
+ROLLS = Text(
+    "A group whose update policy is PROACTIVE then replaces its machines.",
+    "更新策略为 PROACTIVE 的实例组随后会替换其中的虚拟机。",
+)
 HOLDS = Text("uses it", "在这里使用它")
 
 _TEMPLATES = ("google_compute_instance_template", "google_compute_region_instance_template")
@@ -54,6 +62,8 @@ def _faults(root: Root, held: Instance, holder: Instance, path: str) -> Iterator
     settles = frozenset({overlaps.fault("create-before-destroy-name-clash", held.node)})
     if not root.creates_before_destroying(held):
         message = IN_USE.format(held=held.address, holder=holder.address)
+        if held.type == "google_compute_managed_ssl_certificate":
+            message = message.then(REISSUED)
         cure = _create_first(held)
         if source := _drifting_input(root, held):
             place = held.place(message.then(DRIFTS.format(source=source.address)))
@@ -71,7 +81,10 @@ def _create_first(held: Instance) -> Cure | None:
     if "name" not in held.block.attributes:
         return cures.cure(cures.CREATE_FIRST, edits)
     renaming = use_prefix(held)
-    return renaming and cures.cure(renaming.summary.then(cures.CREATE_FIRST), [*renaming.edits, *edits], renaming.risk)
+    if renaming is None:
+        return None
+    risk = renaming.risk.then(ROLLS) if renaming.risk and held.type in _TEMPLATES else renaming.risk
+    return cures.cure(renaming.summary.then(cures.CREATE_FIRST), [*renaming.edits, *edits], risk)
 
 
 def _drifting_input(root: Root, held: Instance) -> Instance | None:
