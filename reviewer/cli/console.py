@@ -7,6 +7,7 @@ import os
 import sys
 
 from reviewer.engine.text import Text, TextError
+from reviewer.intake.errors import cause_of
 from reviewer.reports.wording import printable
 
 PASSED, FAILED, CANNOT_REVIEW = 0, 1, 2
@@ -43,7 +44,7 @@ def write(output: str | bytes) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if not isinstance(error, BrokenPipeError):
             message = Text("The output could not be written: {cause}.", "无法写入输出：{cause}。")
-            raise CommandError(message.format(cause=error.strerror)) from None
+            raise CommandError(message.format(cause=cause_of(error))) from None
 
 
 def complain(message: str) -> None:

@@ -15,7 +15,7 @@ from reviewer.intake import Bundle, bundle_files, bundle_paste, paths
 from reviewer.intake.budget import Budget, past_limit
 from reviewer.intake.decoding import DecodingError, decode
 from reviewer.intake.disk import DiskReader
-from reviewer.intake.errors import about, no_sources
+from reviewer.intake.errors import about, cause_of, no_sources
 
 STANDARD_INPUT = "-"
 _TAR_HEADER = 512
@@ -103,4 +103,4 @@ def cannot_read(location: str, error: OSError) -> CommandError:
     if isinstance(error, FileNotFoundError):
         return CommandError(Text("{name} does not exist.", "{name} 不存在。").format(name=location or '""'))
     message = Text("{name} could not be read: {cause}.", "无法读取 {name}：{cause}。")
-    return CommandError(message.format(name=location, cause=error.strerror))
+    return CommandError(message.format(name=location, cause=cause_of(error)))

@@ -13,7 +13,7 @@ from reviewer.cli.inputs import read_input
 from reviewer.engine.findings import Severity
 from reviewer.engine.text import Text
 from reviewer.engine.upload import Upload
-from reviewer.intake.errors import NO_SOURCES
+from reviewer.intake.errors import cause_of
 from reviewer.reports import FORMATS, Context, ReportData
 from reviewer.secrets import Secrets
 
@@ -21,6 +21,10 @@ SUMMARY = "Find what terraform validate lets through and the first apply trips o
 
 _EXCLUSIVE = (("fix", "diff"), ("diff", "format"), ("fix", "server"), ("diff", "server"), ("rules", "server"))
 _NOT_TOGETHER = Text("--{one} cannot be used with --{other}.", "--{one} 不能和 --{other} 一起使用。")
+_NO_CODE = Text(
+    "Nothing was reviewed: the input holds no Terraform or Go code.",
+    "没有审查任何内容：输入中没有 Terraform 或 Go 代码。",
+)
 _NOT_ON_DISK = Text(
     "--fix changes files on disk. For standard input or an archive, use --diff.",
     "--fix 修改的是磁盘上的文件。对标准输入或压缩包请使用 --diff。",
@@ -91,7 +95,7 @@ def run(arguments: argparse.Namespace) -> int:
         _write_file(file, FORMATS[name].render(data, context._replace(colour=False)))
     write(diff if arguments.diff else FORMATS[arguments.format].render(data, context))
     if not has_code:
-        complain(NO_SOURCES.get(arguments.lang))
+        complain(_NO_CODE.get(arguments.lang))
         return CANNOT_REVIEW
     return FAILED if _fails(data, arguments.fail_on) else PASSED
 
@@ -109,7 +113,7 @@ def _write_file(file: Path, report: str) -> None:
         file.write_bytes(report.encode(errors="backslashreplace"))
     except OSError as error:
         message = Text("{file} could not be written: {cause}.", "无法写入 {file}：{cause}。")
-        raise CommandError(message.format(file=file, cause=error.strerror)) from None
+        raise CommandError(message.format(file=file, cause=cause_of(error))) from None
 
 
 def _check_combination(arguments: argparse.Namespace) -> None:

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from reviewer.cli.console import CommandError
 from reviewer.engine.text import Text
+from reviewer.intake.errors import cause_of
 from reviewer.patches import Change
 
 _CHANGED = Text("it has changed since it was read", "它在读取之后又被修改过")
@@ -40,7 +41,7 @@ def save(changes: Sequence[Change]) -> None:
             done.append(change.path)
     except OSError as error:
         message = _PARTLY_WRITTEN if done else _NOTHING_WRITTEN
-        raise CommandError(message.format(path=change.path, cause=error.strerror, done=", ".join(done))) from None
+        raise CommandError(message.format(path=change.path, cause=cause_of(error), done=", ".join(done))) from None
     finally:
         for draft in drafts.values():
             draft.unlink(missing_ok=True)

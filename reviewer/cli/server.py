@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 
 from reviewer.cli.console import CommandError
 from reviewer.engine.text import Text
+from reviewer.intake.errors import cause_of
 
 ATTEMPTS = 4
 _TIMEOUT_SECONDS = 60
@@ -71,7 +72,9 @@ class Server:
                     break
             except (OSError, http.client.HTTPException) as error:
                 cause = getattr(error, "reason", error)
-                problem = _UNREACHABLE.format(url=self.url, cause=getattr(cause, "strerror", None) or cause)
+                problem = _UNREACHABLE.format(
+                    url=self.url, cause=cause_of(cause) if isinstance(cause, OSError) else cause
+                )
             if attempt < ATTEMPTS:
                 time.sleep(pause)
         raise CommandError(problem)

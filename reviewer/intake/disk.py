@@ -19,7 +19,7 @@ from reviewer.intake.budget import Budget, check_nesting
 from reviewer.intake.bundle import add_configuration, add_left_out, add_source, add_unreadable
 from reviewer.intake.concealed import why_concealed
 from reviewer.intake.decoding import DecodingError, decode
-from reviewer.intake.errors import IntakeError, about
+from reviewer.intake.errors import IntakeError, about, cause_of
 from reviewer.intake.installed import MANIFEST, installed_modules
 
 _MOST_ASSET_FOLDERS = 50
@@ -94,7 +94,7 @@ class DiskReader:
             if (reason := why_concealed(data)) is None:
                 return decode(path, data)
         except OSError as error:
-            reason = _UNREADABLE.format(cause=error.strerror)
+            reason = _UNREADABLE.format(cause=cause_of(error))
         except DecodingError as error:
             reason = error.message
         raise IntakeError(about(f"--var-file {path}", reason))
@@ -132,7 +132,7 @@ class DiskReader:
                 try:
                     add_configuration(self.upload, path, self._read_bytes(path, file))
                 except OSError as error:
-                    raise IntakeError(about(path, _UNREADABLE.format(cause=error.strerror))) from None
+                    raise IntakeError(about(path, _UNREADABLE.format(cause=cause_of(error)))) from None
             if os.path.lexists(file := str(current / uncommitted.FILE_NAME)):
                 path = shown_path(file)
                 self._uncommitted.read(current.parts, path, self._read_if_possible(path, file))
@@ -154,7 +154,7 @@ class DiskReader:
         try:
             files, subfolders = _listing(folder, location)
         except OSError as error:
-            add_unreadable(self.upload, folder or ".", _UNREADABLE.format(cause=error.strerror))
+            add_unreadable(self.upload, folder or ".", _UNREADABLE.format(cause=cause_of(error)))
             return []
         if not is_downloaded(folder):
             self._find_configurations(location)
@@ -199,7 +199,7 @@ class DiskReader:
             if isinstance(error, FileNotFoundError) and Path(location).is_symlink():
                 self._note_dangling_link(path, location)
             else:
-                add_unreadable(self.upload, path, _UNREADABLE.format(cause=error.strerror))
+                add_unreadable(self.upload, path, _UNREADABLE.format(cause=cause_of(error)))
         else:
             check_nesting(path, data)
             add_source(self.upload, path, data)

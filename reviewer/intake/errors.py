@@ -2,15 +2,26 @@
 
 from __future__ import annotations
 
+import errno
 from collections.abc import Sequence
 
 from reviewer.engine.findings import Unchecked
 from reviewer.engine.text import Text, TextError
 
-NO_SOURCES = Text(
+_NO_SOURCES = Text(
     "There is nothing to review: no Terraform file (.tf, .tf.json, .tofu, .tfvars) and no Go source was found.",
     "没有可审查的内容：未找到 Terraform 文件（.tf、.tf.json、.tofu、.tfvars）或 Go 源文件。",
 )
+_SYSTEM_ERRORS: dict[int | None, str] = {
+    errno.EACCES: "没有权限",
+    errno.ECONNREFUSED: "连接被拒绝",
+    0: "不是普通文件",
+    errno.EISDIR: "这是文件夹",
+    errno.ELOOP: "符号链接层数过多",
+    errno.ENOENT: "文件或文件夹不存在",
+    errno.ENOSPC: "磁盘空间不足",
+    errno.EROFS: "文件系统是只读的",
+}
 
 
 class IntakeError(TextError):
@@ -22,10 +33,16 @@ class IntakeError(TextError):
 
 
 def no_sources(left_out: Sequence[Unchecked]) -> IntakeError:
-    message = NO_SOURCES
+    message = _NO_SOURCES
     for note in left_out[:3]:
         message = message.then(about(note.file, note.reason))
     return IntakeError(message)
+
+
+def cause_of(error: OSError) -> Text:
+    """The system's own words are in English."""
+    words = error.strerror or str(error)
+    return Text(words, _SYSTEM_ERRORS.get(error.errno, words))
 
 
 def about(name: object, problem: Text) -> Text:

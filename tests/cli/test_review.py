@@ -89,6 +89,11 @@ def test_a_file_that_was_left_out_is_listed_before_remote_modules(write, run):
     assert "Not checked:\n  secrets.tfvars" in run("review", ".")[1]
 
 
+def test_the_systems_errors_are_in_chinese_too(write, run):
+    write({"main.tf": CLEAN})
+    assert "文件或文件夹不存在" in run("review", ".", "--var-file", "gone.tfvars", "--lang", "zh")[2]
+
+
 def test_explain_says_where_a_team_rules_article_is(run):
     status, _, errors = run("explain", "team-outage")
     assert (status, "on the team's server" in errors) == (2, True)
