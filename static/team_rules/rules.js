@@ -1,4 +1,4 @@
-// The list's filter. In the forms: examples taken from the article, and names completed from the providers' schemas.
+// The list's filter, a trial's progress, and in the forms: examples from the article, and completion of names.
 
 const filter = document.querySelector("[data-rule-filter]");
 if (filter) {
@@ -8,10 +8,14 @@ if (filter) {
     for (const table of document.querySelectorAll("table.rules")) {
       const rows = [...table.tBodies[0].rows];
       for (const row of rows) row.hidden = !words.every((word) => row.textContent.toLowerCase().includes(word));
-      table.closest("section").querySelector("[data-count]").textContent = rows.filter((row) => !row.hidden).length;
+      const count = rows.filter((row) => !row.hidden).length;
+      table.closest("section").querySelector("[data-count]").textContent = count;
+      table.hidden = count === 0;
     }
   });
 }
+
+if (document.querySelector("[data-under-way]")) setTimeout(() => location.reload(), 2000);
 
 const form = document.querySelector(".rule-form");
 
