@@ -129,3 +129,10 @@ def test_a_file_that_is_in_the_upload_can_be_read():
     assert [finding.rule for finding in review(upload).findings] == [RULE]
     upload.other_paths.add("a.json")
     assert review(upload).findings == []
+
+
+def test_a_lookup_that_feeds_its_own_target_is_not_told_to_wait_for_it():
+    group = block("azurerm_resource_group.g", "name = var.name", "tags = data.azurerm_resource_group.d.tags")
+    [finding] = findings_of(VARIABLES + group + lookup(), RULE)
+    assert "would close a cycle" in finding.place.message.en
+    assert finding.cure is None

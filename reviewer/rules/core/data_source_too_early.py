@@ -35,6 +35,11 @@ USE_RESOURCE = Text(
     "请直接使用该资源的属性，或把它加入数据源的 depends_on。",
 )
 DEFER = Text("Add it to the data source's depends_on.", "请把它加入数据源的 depends_on。")
+SKIP = Text(
+    "That resource waits for this lookup, so depends_on would close a cycle. Take the value from a variable, or switch "
+    "the lookup off for the first apply.",
+    "该资源本身要等待这次查询，加 depends_on 会形成循环。请改从变量取值，或在首次 apply 时关闭这次查询。",
+)
 
 
 def check(root: Root, table: Table = BUILT_IN) -> Iterator[Fault]:
@@ -79,14 +84,16 @@ def _fault(root: Root, spelling: Spelling) -> Fault:
         message = message.then(EDGE)
     elif row.reason:
         message = message.then(row.reason)
+    feeds_target = root.waits_for(target, data)
+    advice = SKIP if feeds_target else USE_RESOURCE if itself else DEFER
     return Fault(
-        data.place(message.then(USE_RESOURCE if itself else DEFER), spelling.mention.span),
+        data.place(message.then(advice), spelling.mention.span),
         proof(spelling),
         # Some lookups give an empty result instead of failing, and only a table tells us that this one fails.
         severity=None if itself and not row.guessed else Severity.WARNING,
         key=overlaps.fault(ID, data),
         settles=frozenset({overlaps.fault("provider-config-unknown", data)}),
-        cure=cures.wait_for(data, [target]) if data.module is target.module else None,
+        cure=cures.wait_for(data, [target]) if data.module is target.module and not feeds_target else None,
     )
 
 
