@@ -12,7 +12,7 @@ from reviewer.intake.decoding import DecodingError, decode
 from reviewer.intake.errors import IntakeError, about
 from reviewer.intake.paths import VARIABLE_SUFFIXES
 from reviewer.rules import TEAM_PREFIX, all_rules
-from reviewer.rules.row_fields import Fields, RowFileError, parse_toml
+from reviewer.rules.row_format.fields import Fields, RowFileError, parse_toml
 
 MAX_BYTES = 50_000
 MAX_ENTRIES = 200

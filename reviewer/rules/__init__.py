@@ -1,4 +1,8 @@
-"""The rules, one file each in a folder per family. A new file is found without being listed anywhere."""
+"""The rules, one file each in a folder per family. A new file is found without being listed anywhere.
+
+`ordering`, `naming` and `ownership` run the tables of rows that many of those rules stand on, and `team` loads a
+team's own rows. `faults`, `asking` and `row_format` hold what rules share.
+"""
 
 from __future__ import annotations
 

@@ -28,7 +28,7 @@ class Fault:
     """The keys of other rules' faults that this one explains. They are dropped, and the higher severity stays."""
     cure: Cure | None = None
     links: Sequence[Link] = ()
-    """The edges of its picture; `reviewer.rules.pictures` builds them."""
+    """The edges of its picture; `reviewer.rules.faults.pictures` builds them."""
     in_module: bool = False
     """It lies wholly in called modules, so it is kept apart from a fault that a root causes at the same place."""
 

@@ -3,7 +3,7 @@ import pytest
 from reviewer.engine.text import Text
 from reviewer.rules.naming.forms import match
 from reviewer.rules.naming.loading import load_rows
-from reviewer.rules.row_fields import RowFileError
+from reviewer.rules.row_format.fields import RowFileError
 
 ROW = """
 [[naming]]

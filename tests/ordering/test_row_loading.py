@@ -5,7 +5,7 @@ import pytest
 
 from reviewer.rules.ordering.loading import load_rows
 from reviewer.rules.ordering.reporting import check_rows
-from reviewer.rules.row_fields import RowFileError
+from reviewer.rules.row_format.fields import RowFileError
 from tests.support.blocks import block
 from tests.support.reviewing import root_of
 

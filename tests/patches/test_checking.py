@@ -6,8 +6,8 @@ from reviewer.engine.text import Text
 from reviewer.patches import check_cures, make_patch, offers, review_with_fixes
 from reviewer.pipeline import Options, run
 from reviewer.reports.json_report import report_data
-from reviewer.rules import cures
-from reviewer.rules.editing import replacing
+from reviewer.rules.faults import cures
+from reviewer.rules.faults.editing import replacing
 from reviewer.rules.rule import Fault, Rule
 from tests.support.fixing import DYNAMIC, REFERRED, SPELLED
 from tests.support.reviewing import upload_of

@@ -7,7 +7,7 @@ from reviewer.cli import main
 from reviewer.patches import make_patch
 from reviewer.pipeline import Options, review
 from reviewer.reports import FORMATS
-from reviewer.rules.row_fields import RowFileError
+from reviewer.rules.row_format.fields import RowFileError
 from reviewer.rules.team import parse_team_rule
 from tests.support.fixing import DYNAMIC, SPELLED
 from tests.support.reviewing import upload_of

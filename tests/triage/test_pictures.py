@@ -1,6 +1,6 @@
 from reviewer import pipeline
 from reviewer.intake import bundle_files
-from reviewer.rules.pictures import MAX_MISSING, MAX_PATH
+from reviewer.rules.faults.pictures import MAX_MISSING, MAX_PATH
 from tests.support.reviews import CYCLE
 from tests.support.triage import RACE, UNKNOWN, reviewed
 

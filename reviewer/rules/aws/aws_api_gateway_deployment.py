@@ -11,7 +11,7 @@ from reviewer.engine.identity import exclusive, sources
 from reviewer.engine.root import Root
 from reviewer.engine.text import Text
 from reviewer.engine.values.instances import Instance
-from reviewer.rules import cures
+from reviewer.rules.faults import cures
 from reviewer.rules.ordering.needs import unmet_needs
 from reviewer.rules.ordering.reporting import faults_of
 from reviewer.rules.ordering.table import rows_for

@@ -6,8 +6,8 @@ from reviewer.engine.findings import Severity
 from reviewer.engine.modules.names import Kind
 from reviewer.engine.root import Root
 from reviewer.engine.text import Text
-from reviewer.rules.cures import cure
-from reviewer.rules.editing import changing
+from reviewer.rules.faults.cures import cure
+from reviewer.rules.faults.editing import changing
 from reviewer.rules.rule import Fault, Rule
 
 REMOVED = Text(

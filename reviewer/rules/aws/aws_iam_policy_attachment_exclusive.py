@@ -12,8 +12,8 @@ from reviewer.engine.modules.names import Kind, Name
 from reviewer.engine.root import Root
 from reviewer.engine.syntax.tree import TupleExpr
 from reviewer.engine.text import Text
-from reviewer.rules import cures
-from reviewer.rules.editing import changing, following, renaming, replacing
+from reviewer.rules.faults import cures
+from reviewer.rules.faults.editing import changing, following, renaming, replacing
 from reviewer.rules.ownership.reporting import built_in_faults
 from reviewer.rules.rule import Fault, Rule
 

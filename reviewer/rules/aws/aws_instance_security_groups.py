@@ -11,8 +11,8 @@ from reviewer.engine.text import Text
 from reviewer.engine.values.instances import Argument, Instance
 from reviewer.engine.values.model import Symbol, Value
 from reviewer.engine.values.provenance import reads
-from reviewer.rules.cures import cure
-from reviewer.rules.editing import changing
+from reviewer.rules.faults.cures import cure
+from reviewer.rules.faults.editing import changing
 from reviewer.rules.rule import Fault, Rule
 
 IDS = Text(

@@ -11,8 +11,8 @@ from reviewer.engine.modules.names import literal_text
 from reviewer.engine.root import Root
 from reviewer.engine.text import Text
 from reviewer.engine.values.instances import Instance
-from reviewer.rules import cures
-from reviewer.rules.editing import removing
+from reviewer.rules.faults import cures
+from reviewer.rules.faults.editing import removing
 from reviewer.rules.ordering.absence import certainly_absent
 from reviewer.rules.ordering.needs import Need, needs_of
 from reviewer.rules.ordering.reporting import faults_of

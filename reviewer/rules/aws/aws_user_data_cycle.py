@@ -6,8 +6,8 @@ from reviewer.engine.findings import Severity
 from reviewer.engine.modules.names import Kind
 from reviewer.engine.root import Root
 from reviewer.engine.text import Text
-from reviewer.rules import overlaps
-from reviewer.rules.loops import loop_fault, loops_leaving
+from reviewer.rules.faults import overlaps
+from reviewer.rules.faults.loops import loop_fault, loops_leaving
 from reviewer.rules.rule import Fault, Rule
 
 LOOP = Text(

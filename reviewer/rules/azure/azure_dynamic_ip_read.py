@@ -11,9 +11,9 @@ from reviewer.engine.root import Root
 from reviewer.engine.text import Text
 from reviewer.engine.values.instances import Instance
 from reviewer.engine.values.provenance import Read, reads
-from reviewer.rules import overlaps
+from reviewer.rules.asking.readers import readers_of
 from reviewer.rules.azure.azure_public_ip_sku import is_dynamic, static_and_standard
-from reviewer.rules.readers import readers_of
+from reviewer.rules.faults import overlaps
 from reviewer.rules.rule import Fault, Rule
 
 FAILS = Text(

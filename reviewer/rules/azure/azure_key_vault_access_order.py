@@ -12,8 +12,8 @@ from reviewer.engine.modules.names import Kind, Name
 from reviewer.engine.root import Root
 from reviewer.engine.text import Text
 from reviewer.engine.values.instances import Instance
-from reviewer.rules import cures, overlaps
-from reviewer.rules.editing import following
+from reviewer.rules.faults import cures, overlaps
+from reviewer.rules.faults.editing import following
 from reviewer.rules.ordering.needs import needs_of
 from reviewer.rules.ordering.reporting import faults_of
 from reviewer.rules.ordering.table import rows_for

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from reviewer.engine.findings import Severity
 from reviewer.engine.root import Root
 from reviewer.engine.text import Text
-from reviewer.rules.cures import ignore_changes
+from reviewer.rules.faults.cures import ignore_changes
 from reviewer.rules.rule import Fault, Rule
 
 UNSET = Text(

@@ -9,8 +9,8 @@ from reviewer.engine.root import Root
 from reviewer.engine.syntax.tree import Attribute, Expr, Literal, Reference
 from reviewer.engine.text import Text
 from reviewer.engine.values.instances import Instance
-from reviewer.rules import cures, overlaps
-from reviewer.rules.editing import replacing, setting
+from reviewer.rules.faults import cures, overlaps
+from reviewer.rules.faults.editing import replacing, setting
 from reviewer.rules.rule import Fault, Rule
 
 DYNAMIC = Text(

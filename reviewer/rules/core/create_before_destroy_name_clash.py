@@ -9,11 +9,11 @@ from reviewer.engine.root import Root
 from reviewer.engine.text import Text
 from reviewer.engine.values.instances import Instance
 from reviewer.engine.values.provenance import Hop, history
-from reviewer.rules import overlaps
-from reviewer.rules.cures import cure
-from reviewer.rules.editing import changing
-from reviewer.rules.fixed_names import has_fixed_name
-from reviewer.rules.habits import as_habit
+from reviewer.rules.asking.fixed_names import has_fixed_name
+from reviewer.rules.faults import overlaps
+from reviewer.rules.faults.cures import cure
+from reviewer.rules.faults.editing import changing
+from reviewer.rules.faults.habits import as_habit
 from reviewer.rules.rule import Fault, Rule
 
 CLASH = Text(

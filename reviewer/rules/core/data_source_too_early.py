@@ -10,7 +10,7 @@ from reviewer.engine.modules.names import Kind
 from reviewer.engine.root import Root
 from reviewer.engine.text import Text
 from reviewer.engine.values.conditions import together
-from reviewer.rules import cures, overlaps
+from reviewer.rules.faults import cures, overlaps
 from reviewer.rules.naming.convention import family
 from reviewer.rules.naming.finder import Finder, Spelling
 from reviewer.rules.naming.reporting import Race, grouped, proof

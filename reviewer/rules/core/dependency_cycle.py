@@ -7,9 +7,9 @@ from reviewer.engine.findings import Severity
 from reviewer.engine.modules.names import RESOURCE_KINDS
 from reviewer.engine.root import Root
 from reviewer.engine.text import Text
-from reviewer.rules import overlaps
-from reviewer.rules.pictures import loop_links
-from reviewer.rules.proofs import edge_place, loop_places, loop_text, loop_through
+from reviewer.rules.faults import overlaps
+from reviewer.rules.faults.pictures import loop_links
+from reviewer.rules.faults.proofs import edge_place, loop_places, loop_text, loop_through
 from reviewer.rules.rule import Fault, Rule
 
 LOOP = Text("These wait for each other, so none can go first: {loop}.", "它们互相等待，没有一个能先创建：{loop}。")

@@ -11,9 +11,9 @@ from reviewer.engine.modules.versions import Requirement, requirements
 from reviewer.engine.root import Root
 from reviewer.engine.syntax.tree import AttrStep, Call
 from reviewer.engine.text import Text
-from reviewer.rules.cures import cure, references_to
-from reviewer.rules.editing import removing, renaming, replacing
-from reviewer.rules.habits import as_habit
+from reviewer.rules.faults.cures import cure, references_to
+from reviewer.rules.faults.editing import removing, renaming, replacing
+from reviewer.rules.faults.habits import as_habit
 from reviewer.rules.rule import Fault, Rule
 
 ARCHIVED = Text(

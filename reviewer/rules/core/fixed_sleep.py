@@ -12,7 +12,7 @@ from reviewer.engine.text import Text
 from reviewer.engine.values.instances import Body
 from reviewer.engine.values.model import Value
 from reviewer.engine.values.strings import pieces
-from reviewer.rules import overlaps
+from reviewer.rules.faults import overlaps
 from reviewer.rules.rule import Fault, Rule
 
 GUESSED = Text(

@@ -13,7 +13,7 @@ from reviewer.engine.root import Root
 from reviewer.engine.schema import provider_of
 from reviewer.engine.text import Text
 from reviewer.engine.values.provenance import reads
-from reviewer.rules import overlaps
+from reviewer.rules.faults import overlaps
 from reviewer.rules.naming.finder import Finder, Spelling
 from reviewer.rules.naming.reporting import Race, advice, cure_for, grouped, proof
 from reviewer.rules.naming.table import BUILT_IN, Table

@@ -9,9 +9,9 @@ from reviewer.engine.root import Root
 from reviewer.engine.text import Text
 from reviewer.engine.values.knownness import unknown_in
 from reviewer.engine.values.provenance import Read, reads, way_of
-from reviewer.rules import overlaps
-from reviewer.rules.pictures import step_links
-from reviewer.rules.proofs import step_place
+from reviewer.rules.faults import overlaps
+from reviewer.rules.faults.pictures import step_links
+from reviewer.rules.faults.proofs import step_place
 from reviewer.rules.rule import Fault, Rule
 
 REPLACES = Text(

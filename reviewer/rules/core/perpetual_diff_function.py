@@ -17,10 +17,10 @@ from reviewer.engine.values.instances import META_ARGUMENTS, Instance
 from reviewer.engine.values.knownness import unknown_in
 from reviewer.engine.values.model import Lazy, Map, Partial, Seq, Value, options
 from reviewer.engine.values.provenance import Impure, Read, history, operators_in, way_of
-from reviewer.rules.cures import ignore_changes
-from reviewer.rules.habits import as_habit
-from reviewer.rules.pictures import step_links
-from reviewer.rules.proofs import step_place, way_places
+from reviewer.rules.faults.cures import ignore_changes
+from reviewer.rules.faults.habits import as_habit
+from reviewer.rules.faults.pictures import step_links
+from reviewer.rules.faults.proofs import step_place, way_places
 from reviewer.rules.rule import Fault, Rule
 
 EVERY_PLAN = Text(

@@ -11,10 +11,10 @@ from reviewer.engine.text import Text
 from reviewer.engine.values.instances import Argument, Instance
 from reviewer.engine.values.model import Choice
 from reviewer.engine.values.provenance import Read, RemoteOutput, Step, history, way_of
-from reviewer.rules import overlaps
 from reviewer.rules.core.repetitions import deferring_calls
-from reviewer.rules.pictures import step_links
-from reviewer.rules.proofs import origin_of, step_place, way_places
+from reviewer.rules.faults import overlaps
+from reviewer.rules.faults.pictures import step_links
+from reviewer.rules.faults.proofs import origin_of, step_place, way_places
 from reviewer.rules.rule import Fault, Rule
 
 CANNOT_CONNECT = Text(

@@ -12,10 +12,10 @@ from reviewer.engine.root import Root
 from reviewer.engine.source import Span
 from reviewer.engine.syntax.tree import IndexStep, Literal, TupleExpr
 from reviewer.engine.text import Text
-from reviewer.rules import overlaps
-from reviewer.rules.cures import cure
-from reviewer.rules.editing import changing, removing
-from reviewer.rules.proofs import edge_place
+from reviewer.rules.faults import overlaps
+from reviewer.rules.faults.cures import cure
+from reviewer.rules.faults.editing import changing, removing
+from reviewer.rules.faults.proofs import edge_place
 from reviewer.rules.rule import Fault, Rule
 
 REDUNDANT = Text(

@@ -15,9 +15,9 @@ from reviewer.engine.values.knownness import Found
 from reviewer.engine.values.logic import WITHOUT_SHORT_CIRCUIT
 from reviewer.engine.values.model import Value
 from reviewer.engine.values.provenance import Read, way_of
-from reviewer.rules import overlaps
-from reviewer.rules.pictures import way_links
-from reviewer.rules.proofs import origin_of, way_places
+from reviewer.rules.faults import overlaps
+from reviewer.rules.faults.pictures import way_links
+from reviewer.rules.faults.proofs import origin_of, way_places
 from reviewer.rules.rule import Fault
 
 _ON_FIRST_APPLY = Text(

@@ -9,7 +9,7 @@ from reviewer.engine.modules.names import RESOURCE_KINDS, Kind, split_reference
 from reviewer.engine.root import Root, is_for_destroy
 from reviewer.engine.syntax.tree import AttrStep, IndexStep, Literal
 from reviewer.engine.text import Text
-from reviewer.rules import overlaps
+from reviewer.rules.faults import overlaps
 from reviewer.rules.rule import Fault, Rule
 
 NEEDS_ITSELF = Text(

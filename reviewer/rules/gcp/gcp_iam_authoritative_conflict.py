@@ -15,13 +15,13 @@ from reviewer.engine.values.instances import Instance
 from reviewer.engine.values.model import Unresolved, Value, narrow
 from reviewer.engine.values.provenance import reads
 from reviewer.engine.values.strings import pieces
-from reviewer.rules.habits import as_habit
+from reviewer.rules.asking.switches import coexist
+from reviewer.rules.faults.habits import as_habit
+from reviewer.rules.faults.proofs import call_places
 from reviewer.rules.ownership.claims import may_list
 from reviewer.rules.ownership.finder import MAX_PARTNERS
 from reviewer.rules.ownership.targets import SCOPES, Target, is_same, target_of
-from reviewer.rules.proofs import call_places
 from reviewer.rules.rule import Fault, Rule
-from reviewer.rules.switches import coexist
 
 _TYPE = re.compile(r"(google_.+)_iam_(policy|binding|member|audit_config)")
 _NOT_TARGET = {"role", "member", "members", "condition", "policy_data", "service", "audit_log_config", "timeouts"}

@@ -15,7 +15,7 @@ from reviewer.engine.values.elements import entries, index
 from reviewer.engine.values.instances import Instance
 from reviewer.engine.values.model import Unresolved, Value, options
 from reviewer.engine.values.strings import concatenate, pieces
-from reviewer.rules import overlaps
+from reviewer.rules.faults import overlaps
 from reviewer.rules.k8s.manifests import MANIFEST_TYPES, manifest_field
 from reviewer.rules.rule import Fault, Rule
 

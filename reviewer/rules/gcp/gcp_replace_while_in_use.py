@@ -10,9 +10,9 @@ from reviewer.engine.root import Root
 from reviewer.engine.text import Text
 from reviewer.engine.values.instances import Instance
 from reviewer.engine.values.provenance import Hop, history, reads
-from reviewer.rules import cures, overlaps
+from reviewer.rules.asking.fixed_names import has_fixed_name
 from reviewer.rules.core.create_before_destroy_name_clash import use_prefix
-from reviewer.rules.fixed_names import has_fixed_name
+from reviewer.rules.faults import cures, overlaps
 from reviewer.rules.rule import Fault, Rule
 
 IN_USE = Text(

@@ -10,9 +10,9 @@ from reviewer.engine.identity import exclusive, scope_value
 from reviewer.engine.root import Root
 from reviewer.engine.text import Text
 from reviewer.engine.values.instances import Instance
+from reviewer.rules.asking.spellings import spelling
 from reviewer.rules.ordering.reporting import Gap, gap_faults
 from reviewer.rules.rule import Fault, Rule
-from reviewer.rules.spellings import spelling
 
 _POOL = ".svc.id.goog"
 _MEMBER = re.compile(r"(?:serviceAccount:|/workloadIdentityPools/)([^/\[]{1,200})\.svc\.id\.goog[\[/]")

@@ -15,9 +15,9 @@ from reviewer.engine.text import Text
 from reviewer.engine.values.instances import Instance
 from reviewer.engine.values.model import Unresolved
 from reviewer.engine.values.provenance import Indexed, Site, indexings_in, reads
-from reviewer.rules import overlaps
-from reviewer.rules.cures import set_arguments
-from reviewer.rules.readers import readers_of
+from reviewer.rules.asking.readers import readers_of
+from reviewer.rules.faults import overlaps
+from reviewer.rules.faults.cures import set_arguments
 from reviewer.rules.rule import Fault, Rule
 
 NOT_THERE = Text(

@@ -11,7 +11,7 @@ from reviewer.engine.values.documents import document_in
 from reviewer.engine.values.elements import index
 from reviewer.engine.values.instances import Instance
 from reviewer.engine.values.model import Invalid, Value
-from reviewer.rules import overlaps
+from reviewer.rules.faults import overlaps
 from reviewer.rules.k8s.manifests import MANIFEST_TYPES, manifest_field
 from reviewer.rules.rule import Fault, Rule
 

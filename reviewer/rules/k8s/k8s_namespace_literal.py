@@ -13,7 +13,7 @@ from reviewer.engine.text import Text
 from reviewer.engine.values.conditions import exclusive
 from reviewer.engine.values.instances import Instance
 from reviewer.engine.values.model import Value
-from reviewer.rules import overlaps
+from reviewer.rules.faults import overlaps
 from reviewer.rules.k8s.manifests import manifest_field
 from reviewer.rules.naming.finder import Named, Spelling, names_of
 from reviewer.rules.naming.mentions import Mention, mentions

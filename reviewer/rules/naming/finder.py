@@ -17,7 +17,6 @@ from reviewer.engine.source import Span
 from reviewer.engine.values.conditions import Conditions, exclusive
 from reviewer.engine.values.instances import Instance
 from reviewer.engine.values.model import Value
-from reviewer.rules.conditions import all_hold
 from reviewer.rules.naming import forms
 from reviewer.rules.naming.convention import family
 from reviewer.rules.naming.mentions import Mention, mentions
@@ -25,6 +24,7 @@ from reviewer.rules.naming.model import Form, Kind, Row
 from reviewer.rules.naming.rendering import comparable, is_file, rendered
 from reviewer.rules.naming.scope import effective, holes_agree, name_is_in_scope
 from reviewer.rules.naming.table import Table, is_type
+from reviewer.rules.row_format.conditions import all_hold
 
 _BARE = Form(forms.NAME)
 # A block of these types that is called "default" nearly always adopts the one that is there from the start.

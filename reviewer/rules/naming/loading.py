@@ -10,7 +10,7 @@ from typing import Any
 from reviewer.engine.text import Text
 from reviewer.rules.naming.forms import NAME
 from reviewer.rules.naming.model import Form, Kind, Row
-from reviewer.rules.row_fields import PATH, Fields, parse_toml
+from reviewer.rules.row_format.fields import PATH, Fields, parse_toml
 
 _ARGUMENT = re.compile(rf"((?:data\.)?[a-z][a-z0-9]*_[\w*]+)\.({PATH}(?:\[[^]]+\])?)")
 _TARGET = re.compile(rf"([a-z][a-z0-9]*_[\w*]+)(?:\.({PATH}))?")

@@ -13,8 +13,8 @@ from reviewer.engine.values.documents import document_in
 from reviewer.engine.values.elements import entries, index
 from reviewer.engine.values.instances import Argument, Body, Instance
 from reviewer.engine.values.model import Invalid, Partial, Seq, Value, options
-from reviewer.rules.conditions import all_hold
 from reviewer.rules.naming.model import Row
+from reviewer.rules.row_format.conditions import all_hold
 
 
 class Mention(NamedTuple):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from reviewer.engine.text import Text
-from reviewer.rules.conditions import Condition
+from reviewer.rules.row_format.conditions import Condition
 
 
 class Form(NamedTuple):

@@ -6,7 +6,7 @@ import posixpath
 
 from reviewer.engine.values.model import Invalid, Unresolved, Value
 from reviewer.engine.values.strings import pieces
-from reviewer.rules.spellings import spelling
+from reviewer.rules.asking.spellings import spelling
 
 
 def rendered(value: Value) -> str:

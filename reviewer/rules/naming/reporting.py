@@ -15,11 +15,11 @@ from reviewer.engine.root import Root
 from reviewer.engine.text import Text
 from reviewer.engine.values.model import Value
 from reviewer.engine.values.provenance import Hop, history
-from reviewer.rules import cures
-from reviewer.rules.habits import as_one
+from reviewer.rules.faults import cures
+from reviewer.rules.faults.habits import as_one
+from reviewer.rules.faults.pictures import missing_links
+from reviewer.rules.faults.proofs import call_places
 from reviewer.rules.naming.finder import Spelling
-from reviewer.rules.pictures import missing_links
-from reviewer.rules.proofs import call_places
 from reviewer.rules.rule import Fault
 
 MAX_HOPS = 4

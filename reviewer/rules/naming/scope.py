@@ -10,12 +10,12 @@ from reviewer.engine.values.instances import Instance
 from reviewer.engine.values.model import NULL, Symbol, Value, options
 from reviewer.engine.values.provenance import Hop, history, reads
 from reviewer.engine.values.strings import pieces
+from reviewer.rules.asking.spellings import token
 from reviewer.rules.naming import forms
 from reviewer.rules.naming.mentions import Mention
 from reviewer.rules.naming.model import Kind, Row
 from reviewer.rules.naming.rendering import comparable, is_file, rendered
 from reviewer.rules.naming.table import built_in_kind
-from reviewer.rules.spellings import token
 
 _NAMESPACE = "metadata.namespace"
 _USUAL_SCOPE = {

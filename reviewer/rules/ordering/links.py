@@ -13,9 +13,9 @@ from reviewer.engine.source import Span
 from reviewer.engine.values.conditions import Conditions
 from reviewer.engine.values.instances import Instance
 from reviewer.engine.values.model import NULL
+from reviewer.rules.asking.spellings import words_of
 from reviewer.rules.ordering.model import PROVIDER, SELF, Hop, Link, Pair, Side
 from reviewer.rules.ordering.objects import Handle
-from reviewer.rules.spellings import words_of
 
 
 class Reached(NamedTuple):

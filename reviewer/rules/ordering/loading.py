@@ -11,7 +11,7 @@ from typing import Any
 from reviewer.engine.findings import Severity
 from reviewer.engine.text import Text
 from reviewer.rules.ordering.model import GENERAL_RULE, Hop, Link, Pair, Prerequisite, Row, Side
-from reviewer.rules.row_fields import PATH, Fields, parse_toml
+from reviewer.rules.row_format.fields import PATH, Fields, parse_toml
 
 ROWS = Path(__file__).parent / "rows"
 MAX_TYPES = 50

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from reviewer.engine.findings import Severity
 from reviewer.engine.text import Text
-from reviewer.rules.conditions import Condition
+from reviewer.rules.row_format.conditions import Condition
 
 GENERAL_RULE = "missing-prerequisite"
 SELF = "id"

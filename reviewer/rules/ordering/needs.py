@@ -13,11 +13,11 @@ from reviewer.engine.schema import provider_of
 from reviewer.engine.source import Span
 from reviewer.engine.values.conditions import exclusive
 from reviewer.engine.values.instances import Body, Instance
-from reviewer.rules.conditions import Condition, all_hold
+from reviewer.rules.asking.switches import coexist
 from reviewer.rules.ordering.links import Links, Reached, nodes_of
 from reviewer.rules.ordering.model import Link, Prerequisite, Row, Side
 from reviewer.rules.ordering.serving import serves
-from reviewer.rules.switches import coexist
+from reviewer.rules.row_format.conditions import Condition, all_hold
 
 _ACCOUNT_SCOPE = ("project", "region")
 

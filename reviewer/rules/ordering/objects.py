@@ -13,7 +13,7 @@ from reviewer.engine.values.instances import Instance
 from reviewer.engine.values.model import Seq, Unresolved, Value, options
 from reviewer.engine.values.provenance import Read, RemoteOutput, history, reads
 from reviewer.engine.values.strings import pieces
-from reviewer.rules.spellings import spelled_in, spelling
+from reviewer.rules.asking.spellings import spelled_in, spelling
 
 _OWN_NAMES = {
     "aws_db_instance": "identifier",

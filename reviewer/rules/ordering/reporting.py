@@ -12,14 +12,14 @@ from reviewer.engine.modules.names import Kind
 from reviewer.engine.root import Root
 from reviewer.engine.source import Span
 from reviewer.engine.text import Text
-from reviewer.rules import cures, overlaps
-from reviewer.rules.habits import as_habit
+from reviewer.rules.faults import cures, overlaps
+from reviewer.rules.faults.habits import as_habit
+from reviewer.rules.faults.pictures import missing_links
+from reviewer.rules.faults.proofs import call_places
 from reviewer.rules.ordering.model import GENERAL_RULE, Row
 from reviewer.rules.ordering.needs import Need, unmet_needs
 from reviewer.rules.ordering.odds import odds_of
 from reviewer.rules.ordering.table import rows_for
-from reviewer.rules.pictures import missing_links
-from reviewer.rules.proofs import call_places
 from reviewer.rules.rule import Fault
 
 _MAX_NAMED = 3

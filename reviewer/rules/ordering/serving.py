@@ -14,12 +14,12 @@ from reviewer.engine.modules.names import Kind
 from reviewer.engine.values.instances import Instance
 from reviewer.engine.values.model import Value
 from reviewer.engine.values.strings import pieces
-from reviewer.rules.conditions import Condition
+from reviewer.rules.asking.spellings import spelled_in
 from reviewer.rules.ordering.links import Links
 from reviewer.rules.ordering.model import Pair, Prerequisite
 from reviewer.rules.ordering.objects import Handle
 from reviewer.rules.ordering.policies import UNREADABLE, Statement, statements_in
-from reviewer.rules.spellings import spelled_in
+from reviewer.rules.row_format.conditions import Condition
 
 Verdict = bool | None
 

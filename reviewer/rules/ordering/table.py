@@ -9,7 +9,7 @@ from reviewer.engine.root import Root
 from reviewer.engine.schema import provider_of
 from reviewer.rules.ordering.loading import ROWS, load_rows
 from reviewer.rules.ordering.model import Row
-from reviewer.rules.row_files import skimmed
+from reviewer.rules.row_format.files import skimmed
 
 # A row lives in the folder of the provider whose resources wait.
 _FOLDERS = {"helm": "kubernetes", "kubectl": "kubernetes"} | dict.fromkeys(

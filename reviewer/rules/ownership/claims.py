@@ -12,8 +12,8 @@ from reviewer.engine.values.elements import entries
 from reviewer.engine.values.instances import Body, Instance
 from reviewer.engine.values.model import Invalid, Map, Partial, Seq, Symbol, Value, options
 from reviewer.engine.values.provenance import Hop, Read, history, reads
+from reviewer.rules.asking.spellings import spelling
 from reviewer.rules.ownership.targets import segments
-from reviewer.rules.spellings import spelling
 
 
 def sets(owner: Instance, path: str, given: Conditions) -> bool:

@@ -14,11 +14,11 @@ from reviewer.engine.source import Span
 from reviewer.engine.values.conditions import Conditions
 from reviewer.engine.values.instances import Instance
 from reviewer.engine.values.model import NULL, Invalid, Value
-from reviewer.rules.conditions import Condition
+from reviewer.rules.asking.switches import coexist
 from reviewer.rules.ownership import claims, targets
 from reviewer.rules.ownership.model import PROVIDER, Party, Pattern, Row
 from reviewer.rules.ownership.targets import Target, target_of
-from reviewer.rules.switches import coexist
+from reviewer.rules.row_format.conditions import Condition
 
 MAX_PARTNERS = 50
 """How many of the resources that write to one object each is compared with."""

@@ -8,7 +8,7 @@ from typing import Any
 
 from reviewer.engine.text import Text
 from reviewer.rules.ownership.model import GENERAL_RULE, Party, Pattern, Row
-from reviewer.rules.row_fields import PATH, Fields, parse_toml
+from reviewer.rules.row_format.fields import PATH, Fields, parse_toml
 
 MAX_PARTIES = 50
 

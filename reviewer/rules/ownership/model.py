@@ -8,7 +8,7 @@ from enum import StrEnum
 
 from reviewer.engine.findings import Severity
 from reviewer.engine.text import Text
-from reviewer.rules.conditions import Condition
+from reviewer.rules.row_format.conditions import Condition
 
 GENERAL_RULE = "two-owners"
 PROVIDER = "provider"

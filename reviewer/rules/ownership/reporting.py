@@ -9,11 +9,11 @@ from reviewer.engine.graph.nodes import Node
 from reviewer.engine.root import Root
 from reviewer.engine.text import Text
 from reviewer.engine.values.instances import Instance
-from reviewer.rules import cures
+from reviewer.rules.faults import cures
+from reviewer.rules.faults.proofs import call_places
 from reviewer.rules.ownership.finder import Conflict, conflicts
 from reviewer.rules.ownership.model import Pattern, Row
 from reviewer.rules.ownership.table import rows_for
-from reviewer.rules.proofs import call_places
 from reviewer.rules.rule import Fault
 
 _MAX_RELATED = 10

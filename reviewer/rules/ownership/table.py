@@ -9,7 +9,7 @@ from reviewer.engine.root import Root
 from reviewer.engine.schema import provider_of
 from reviewer.rules.ownership.loading import load_rows
 from reviewer.rules.ownership.model import GENERAL_RULE, Row
-from reviewer.rules.row_files import skimmed
+from reviewer.rules.row_format.files import skimmed
 
 ROWS = Path(__file__).parent / "rows"
 

@@ -15,9 +15,9 @@ from reviewer.engine.text import Text
 from reviewer.engine.values import conditions
 from reviewer.engine.values.instances import Instance
 from reviewer.engine.values.provenance import Read, reads
-from reviewer.rules.conditions import Condition, all_hold
-from reviewer.rules.proofs import call_places, step_place
-from reviewer.rules.row_fields import Fields
+from reviewer.rules.faults.proofs import call_places, step_place
+from reviewer.rules.row_format.conditions import Condition, all_hold
+from reviewer.rules.row_format.fields import Fields
 from reviewer.rules.rule import Fault
 
 MAX_TYPES = 50

@@ -19,7 +19,7 @@ from reviewer.rules.ordering import loading as ordering
 from reviewer.rules.ordering.reporting import check_rows
 from reviewer.rules.ownership import loading as ownership
 from reviewer.rules.ownership.reporting import faults
-from reviewer.rules.row_fields import Fields, file_error, parse_toml
+from reviewer.rules.row_format.fields import Fields, file_error, parse_toml
 from reviewer.rules.rule import Fault, Rule
 from reviewer.rules.team.arguments import read_check, read_flow
 

@@ -12,7 +12,7 @@ from reviewer.engine.source import Span
 from reviewer.engine.syntax.tree import Block, Expr, Reference
 from reviewer.engine.text import Text
 from reviewer.engine.values.instances import Instance
-from reviewer.rules.editing import appending, extending, replacing, setting
+from reviewer.rules.faults.editing import appending, extending, replacing, setting
 
 _WAIT = Text("Make {block} wait for {names}.", "让 {block} 等待 {names}。")
 _DEFERS = Text(

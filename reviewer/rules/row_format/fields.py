@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 from reviewer.engine.findings import Severity
 from reviewer.engine.text import Text, TextError
-from reviewer.rules.conditions import Condition, ConditionError, read_conditions
+from reviewer.rules.row_format.conditions import Condition, ConditionError, read_conditions
 
 PATH = r"\w[\w-]*(?:\.[\w-]+)*"
 """The pattern of an argument's name, or of a dotted path through nested blocks."""

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from reviewer.engine.cures import Cure
 from reviewer.engine.text import Text
-from reviewer.rules import cures
+from reviewer.rules.faults import cures
 from reviewer.rules.rule import Fault
 
 MAX_SEPARATE = 5

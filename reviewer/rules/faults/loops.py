@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from reviewer.engine.graph.nodes import Edge, Node
 from reviewer.engine.root import Root
 from reviewer.engine.text import Text
-from reviewer.rules import overlaps
-from reviewer.rules.pictures import loop_links
-from reviewer.rules.proofs import loop_places, loop_text, loop_through
+from reviewer.rules.faults import overlaps
+from reviewer.rules.faults.pictures import loop_links
+from reviewer.rules.faults.proofs import loop_places, loop_text, loop_through
 from reviewer.rules.rule import Fault
 
 
