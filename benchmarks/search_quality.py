@@ -17,7 +17,7 @@ def main() -> None:
     print(f"{load_library()} articles")
     for name in SETS:
         for kind, (total, wrong) in judge(labelled(name)).items():
-            print(f"{name:<18}{kind:<11}{total - len(wrong):>3} of {total}")
+            print(f"{name:<25}{kind:<11}{total - len(wrong):>3} of {total}")
             for query in wrong if "--wrong" in sys.argv else ():
                 print(f"    {query[:110]!r}")
 

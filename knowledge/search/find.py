@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
 from accounts.models import User
@@ -123,7 +123,8 @@ def _search_log(errors: list[LogError], scope: Scope, language: str, limit: int)
     # A warning is common and harmless, so only an article that explains it is worth showing.
     worth_showing = [ranking for error, ranking in rankings if error.severity == "error"]
     by_place = [one for place in zip_longest(*worth_showing) for one in place if one]
-    best = _once_each(list(explained.values()))
+    # With nothing marked, an article is quoted by its opening, and does not just repeat the error.
+    best = _once_each([replace(one, matched={}) for one in explained.values()])
     hits = hits_for(_once_each([*best, *by_place])[: max(limit, len(best))], language)
     matches = [
         ErrorMatch(error, hits.get(explained[error].pk) if error in explained else None)

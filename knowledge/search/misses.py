@@ -22,7 +22,9 @@ maskers: list[Callable[[str], str]] = []
 
 _SECRET = re.compile(
     r"""(?i:(?:password|passwd|secret|token|key)"?\ ?[=:]\ ?|bearer\ )\S+|(?<=://)[^\s/@]+(?=@)
-    |(?=[A-Za-z_+/=-]*\d)[A-Za-z0-9_+/=-]{20,}|\*{4,}""",
+    |(?<![A-Za-z0-9_+/=-])(?![a-z0-9]{1,15}(?:_[a-z0-9]{1,15})+(?![A-Za-z0-9_+/=-]))  # aws_s3_bucket_policy is none
+     (?=[A-Za-z_+/=-]*\d)[A-Za-z0-9_+/=-]{20,}
+    |\*{4,}""",
     re.VERBOSE,
 )
 

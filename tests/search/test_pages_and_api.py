@@ -93,6 +93,7 @@ def test_editors_see_finished_searches_that_found_nothing(notes, client_for, api
 def test_secrets_are_not_kept_with_a_miss():
     query = "password = hunter2 at postgres://me:pw@db with wJalrXUtnFEMI7K7MDENGbPxRfiCY\nsecond line"
     assert misses.headline(query) == "… at postgres://…@db with …"
+    assert misses.headline("aws_s3_bucket_policy 和key_0123456789abcdef01") == "aws_s3_bucket_policy 和…"
 
 
 def test_only_the_latest_misses_are_kept(db, monkeypatch):

@@ -4,7 +4,7 @@ from knowledge.builtin import load_library
 from knowledge.search import find
 from tests.support.search_quality import judge, labelled
 
-LEAST = {"error": 0.95, "en": 0.85, "zh": 0.85, "off-topic": 0.8, "uncovered": 0.7}
+LEAST = {"error": 0.95, "en": 0.85, "zh": 0.85, "off-topic": 0.88, "uncovered": 0.9}
 TOPICS = {
     "插件框架里怎样让依赖方等到资源就绪": "provider-create-no-wait",
     "Plugin Framework 创建后能否跳过某个字段的检查": "provider-overwrites-config",
