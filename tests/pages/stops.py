@@ -18,6 +18,8 @@ class Stop(NamedTuple):
     post: dict | None = None
     click: str = ""
     """The selector of something to open."""
+    search: str = ""
+    """What to type in the search box, for its suggestions."""
     status: int = 200
     signed_in: bool = True
 
@@ -75,6 +77,7 @@ CROWDED = [
     Stop("ask", "knowledge:ask"),
     Stop("ask-refused", "knowledge:ask", post={"title": ""}, status=400),
     Stop("tags", "knowledge:tags"),
+    Stop("search-suggestions", "home", search="cycle"),
     Stop("queue", "knowledge:queue"),
     Stop("notifications", "knowledge:notifications"),
     Stop("search", "search:results", query={"q": "cycle"}),

@@ -15,6 +15,7 @@ def tab(browser):
 
 
 def showing(tab, body):
+    tab.emulate_media(color_scheme="light")
     tab.set_content(f'<!doctype html><html lang="zh"><title>页面</title>{body}')
     return tab
 
@@ -42,9 +43,14 @@ def test_what_is_too_wide_is_a_fault_unless_it_scrolls(tab, overflow, faults):
     assert len(checks.overflowing(page)) == faults
 
 
-def test_poor_contrast_is_found_in_the_dark_alone(tab):
-    page = showing(
-        tab, "<style>p { color-scheme: light dark; color: light-dark(#000, #eee); background: #fff }</style><p>Text"
-    )
-    [fault] = checks.inaccessible(page)
-    assert fault.startswith("in the dark, color-contrast")
+def test_poor_contrast_is_found_in_the_scheme_that_has_it(tab):
+    follow = "matchMedia('(prefers-color-scheme: dark)').onchange = (e) => p.style.color = e.matches ? '#eee' : '#000'"
+    body = f'<p>Fine</p><p id="p" style="background: #fff">Text</p><script>{follow}</script>'
+    for _ in range(2):  # Only what has passed is remembered.
+        [fault] = checks.inaccessible(showing(tab, body))
+        assert fault.startswith("in the dark, color-contrast")
+
+
+def test_a_field_without_a_label_is_found(tab):
+    [fault] = checks.inaccessible(showing(tab, "<input>"))
+    assert fault.startswith("label at input")

@@ -2,6 +2,7 @@
 
 import threading
 from contextlib import contextmanager
+from pathlib import Path
 from urllib.parse import urlencode
 from wsgiref.simple_server import WSGIRequestHandler
 
@@ -54,6 +55,9 @@ class Tour:
         assert not stop.signed_in or "/sign-in/" not in self.page.url
         if stop.click:
             self.page.click(stop.click)
+        if stop.search:
+            self.page.fill("[data-search] [name=q]", stop.search)
+            self.page.wait_for_selector("[role=listbox] [role=option]")
         return self.page
 
     def _note_message(self, message):
@@ -83,6 +87,7 @@ def new_context(browser):
     context = browser.new_context(viewport=WIDE, reduced_motion="reduce")
     # Sent once, and run only in the pages that ask for it.
     context.add_init_script(f"window.loadAxe = function () {{ {AXE_SCRIPT} }};")
+    context.add_init_script(path=Path(__file__).with_name("checks.js"))
     return context
 
 
