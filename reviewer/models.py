@@ -191,6 +191,7 @@ class Mark(models.Model):
         Review, models.SET_NULL, null=True, related_name="marks", help_text="Its readers may see the mark."
     )
     was_shared = models.BooleanField(default=False, help_text="Takes the review's place once that is deleted.")
+    by_editor = models.BooleanField(default=False, help_text="An editor made it, and no reader has moved it since.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "fingerprint"], name="one_mark_per_finding")]

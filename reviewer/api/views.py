@@ -109,7 +109,7 @@ class ReviewViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.Ge
         review = self.get_object()
         changes = validated(SharingSerializer(data=request.data))
         if "project" in changes:
-            projects.move(review, changes["project"])
+            projects.move(review, changes["project"], member(request))
         review.sharing = changes.get("sharing", review.sharing)
         Review.objects.filter(pk=review.pk).update(sharing=review.sharing)
         marks.discount([review], member(request))

@@ -123,7 +123,7 @@ def log(request: HttpRequest, id: UUID) -> HttpResponse:
 @require_POST
 def project(request: HttpRequest, id: UUID) -> HttpResponse:
     review = get_object_or_404(Review.objects.managed_by(member(request)), pk=id)
-    projects.move(review, request.POST.get("project", ""))
+    projects.move(review, request.POST.get("project", ""), member(request))
     return redirect(review)
 
 

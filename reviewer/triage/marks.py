@@ -12,12 +12,11 @@ from datetime import date
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import Coalesce
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Subquery, When
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.models import Role, User
+from accounts.models import User
 from reviewer import storage
 from reviewer.models import Mark, Project, Review, Sharing, StoredFinding
 from reviewer.triage import projects
@@ -46,12 +45,11 @@ def on_review(review: Review, viewer: User) -> dict[str, Mark]:
     """By fingerprint, expired ones too."""
     if review.project_id is None:
         return {}
-    candidates = _on_finding(viewer)
-    holding = candidates.filter(_holds())
-    preferred = (holding.filter(project=review.project_id), holding, candidates)
-    first = Coalesce(*(Subquery(marks.values("pk")[:1]) for marks in preferred))
-    chosen = dict(review.findings.filter(Exists(candidates)).values_list("fingerprint", first))
-    found = Mark.objects.select_related("author").in_bulk(chosen.values())
+    # As a filter, the project would lead SQLite to read all of its marks for each finding.
+    preference = Case(When(_holds(), project=review.project_id, then=0), When(_holds(), then=1), default=2)
+    first = _on_finding(viewer).order_by(preference, "-created_at").values("pk")[:1]
+    chosen = dict(review.findings.values_list("fingerprint", Subquery(first)))
+    found = Mark.objects.select_related("author").in_bulk(set(chosen.values()) - {None})
     return {fingerprint: found[pk] for fingerprint, pk in chosen.items() if pk in found}
 
 
@@ -73,14 +71,14 @@ def put_all(
     project = projects.of(review)
     Project.objects.select_for_update().get(pk=project.pk)  # Two members may mark at once.
     findings = review.findings.filter(fingerprint__in=storage.storable(list(fingerprints)))
-    whole, inner = findings.values("fingerprint"), findings.values("inner_fingerprint")
-    replaced = project.marks.filter(Q(fingerprint__in=whole) | Q(inner_fingerprint__in=inner))
+    replaced = project.marks.filter(projects.same_finding_as(findings))
     if replaced.exclude(pk__in=_seen_by(author, review).values("pk")).exists():
         raise PermissionDenied(_("The submitter has to change this finding's mark."))
     replaced.delete()
     reason = storage.storable(storage.secrets_of(review).mask(reason))
+    verdict = {"kind": kind, "reason": reason, "expires_on": expires_on}
     return Mark.objects.bulk_create(
-        Mark(project=project, review=review, author=author, kind=kind, reason=reason, expires_on=expires_on, **finding)
+        Mark(project=project, review=review, author=author, by_editor=author.is_editor, **verdict, **finding)
         for finding in findings.values("rule", "fingerprint", "inner_fingerprint")
     )
 
@@ -118,12 +116,11 @@ def _holds() -> Q:
 
 
 def _on_finding(viewer: User) -> QuerySet[Mark]:
-    """A subquery: the marks on the outer query's StoredFinding, newest first."""
+    """A subquery: the marks on the outer query's StoredFinding."""
     same_finding = Q(fingerprint=OuterRef("fingerprint")) | Q(inner_fingerprint=OuterRef("inner_fingerprint"))
     namesake = Q(project__name=OuterRef("review__project__name"), project__name__gt="")
-    the_teams = _SHARED & Q(author__role__in=[Role.EDITOR, Role.ADMIN])
-    in_reach = Q(project=OuterRef("review__project")) | (namesake & the_teams)
-    return _seen_by(viewer, OuterRef("review")).filter(same_finding, in_reach).order_by("-created_at")
+    in_reach = Q(project=OuterRef("review__project")) | (namesake & _SHARED & Q(by_editor=True))
+    return _seen_by(viewer, OuterRef("review")).filter(same_finding, in_reach)
 
 
 def _seen_by(viewer: User, opened: Review | OuterRef) -> QuerySet[Mark]:

@@ -6,17 +6,18 @@ import posixpath
 import re
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Length
 
 from accounts.models import User
 from reviewer import storage
 from reviewer.intake import ARCHIVE_SUFFIXES, Bundle
-from reviewer.models import Mark, Project, Review, Sharing
+from reviewer.models import Mark, Project, Review, Sharing, StoredFinding
 
 LONGEST_NAME = 200
-_DOWNLOADED = re.compile(r"(?<=.)(?:-main|-master)?(?: ?\(\d+\))?$")
-"""What a forge and a browser add to a repository's name."""
+_COPY_NUMBER = re.compile(r"(?<=\S) ?\(\d+\)$")
+"""What a browser adds to a second download."""
+_MAIN_BRANCH = re.compile(r"(?<=.)-(?:main|master)$")
 _ALIKE = 0.8
 """The share of files with the same path and size from which two uploads are of the same code."""
 _LOOKED_BACK = 10
@@ -53,14 +54,17 @@ def _own_name(review: Review, bundle: Bundle) -> str:
         return posixpath.commonpath([posixpath.dirname(path) for path in bundle.files] or [""])
     if ", " in review.title:
         return ""
-    name = _DOWNLOADED.sub("", review.title[: -max(map(len, suffixes))], count=1)
-    return _other_branch(review, bundle, name) or name
+    stem = review.title[: -max(map(len, suffixes))]
+    archive = _COPY_NUMBER.sub("", stem)
+    repository = _MAIN_BRANCH.sub("", archive)
+    for name in dict.fromkeys([archive, repository, stem]):
+        if review.owner.projects.filter(name=tidy(name)).exists():
+            return name
+    return _other_branch(review, bundle, repository) or repository
 
 
 def _other_branch(review: Review, bundle: Bundle, name: str) -> str:
     """A forge names an archive for its branch, tag or commit. The project's name begins alike, and so do its files."""
-    if Project.objects.filter(owner=review.owner, name=tidy(name)).exists():
-        return ""
     sizes = {(review.inner_path(path), len(content)) for path, content in bundle.files.items()}
     candidates = Review.objects.filter(Q(owner=review.owner) | Q(sharing=Sharing.TEAM)).exclude(top_folder="")
     candidates = candidates.filter(project__name__startswith=name.partition("-")[0]).select_related("project")
@@ -83,8 +87,11 @@ def of(review: Review) -> Project:
 
 
 @transaction.atomic
-def move(review: Review, name: str) -> None:
-    """The marks made on it come along. A project without a name moves whole; no name takes the review out."""
+def move(review: Review, name: str, mover: User) -> None:
+    """The marks made on it come along. A project without a name moves whole; no name takes the review out.
+
+    An editor's mark holds for the whole team under its project's name, so a reader must not get to choose that name.
+    """
     old = review.project
     if (old.name if old else "") == tidy(name):
         return
@@ -93,10 +100,17 @@ def move(review: Review, name: str) -> None:
     marks = Mark.objects.filter(project=old)
     if old and old.name:
         marks = marks.filter(review=review)
-    marks.exclude(fingerprint__in=new.marks.values("fingerprint")).update(project=new)
+    marks.exclude(same_finding_as(new.marks.all())).update(
+        project=new, by_editor=F("by_editor") if mover.is_editor else False
+    )
     moving.update(project=new)
     review.project = new
     drop_if_idle(old.pk if old else None)
+
+
+def same_finding_as(others: QuerySet[Mark] | QuerySet[StoredFinding]) -> Q:
+    """With or without the top folder."""
+    return Q(fingerprint__in=others.values("fingerprint")) | Q(inner_fingerprint__in=others.values("inner_fingerprint"))
 
 
 def drop_if_idle(project_id: int | None) -> None:

@@ -1,7 +1,10 @@
 from datetime import timedelta
 
+import pytest
 from django.utils import timezone
 
+from accounts import members
+from accounts.models import Role
 from reviewer.models import Mark, Review, Sharing
 from tests.support.triage import RACE, REASON, UNKNOWN, mark, reviewed, route
 
@@ -122,3 +125,26 @@ def test_all_that_a_filter_shows_are_marked_at_once(reader, api, client_for):
     after = api.get(route(report)).json()
     assert [finding["mark"]["kind"] for finding in after["marked"]] == ["false", "accepted", "accepted"]
     assert [finding["rule"] for finding in after["findings"]] == ["unknown-for-each"]
+
+
+def test_only_an_editor_takes_a_team_mark_along_to_another_project_name(api, other_reader, editor, api_for):
+    lead, pipeline = api_for(editor), api_for(other_reader)
+    gated = reviewed(pipeline, RACE, project="production")
+    for submitter, silenced in (api, 0), (lead, 1):
+        report = reviewed(submitter, RACE, project="sandbox")
+        share(report, Sharing.TEAM)
+        mark(lead, report)
+        submitter.patch(route(report), {"project": "production"}, "json")
+        assert len(submitter.get(route(report)).json()["marked"]) == 1
+        assert len(pipeline.get(route(gated)).json()["marked"]) == silenced
+
+
+@pytest.mark.parametrize(("then", "now", "silenced"), [(Role.EDITOR, Role.READER, 1), (Role.READER, Role.EDITOR, 0)])
+def test_a_change_of_role_leaves_earlier_marks_as_they_were(api, other_reader, api_for, then, now, silenced):
+    members.set_role(other_reader, then, actor=None)
+    author = api_for(other_reader)
+    report = reviewed(author, RACE, project="shop")
+    share(report, Sharing.TEAM)
+    mark(author, report)
+    members.set_role(other_reader, now, actor=None)
+    assert len(reviewed(api, RACE, project="shop")["marked"]) == silenced

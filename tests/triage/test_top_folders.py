@@ -6,7 +6,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from reviewer.models import Mark
 from tests.support.reviews import CLEAN, CYCLE
-from tests.support.triage import RACE, UNKNOWN, mark, reviewed, zipped
+from tests.support.triage import RACE, UNKNOWN, mark, reviewed, route, zipped
 
 CODE = {"dev/main.tf": RACE, "main.tf": CYCLE} | {f"modules/{n}/main.tf": CLEAN for n in range(8)}
 
@@ -35,6 +35,21 @@ def test_another_branch_joins_the_project_and_keeps_marks_and_history(api):
 def test_an_archive_joins_a_project_by_its_name_or_by_a_like_name_and_like_files(api, name, files, project):
     zipped(api, "shop-infra-main", CODE)
     assert zipped(api, name, files, top="code")["project"] == project
+
+
+@pytest.mark.parametrize("name", ["shop-main", "shop-main (2)"])
+def test_a_project_that_has_the_archives_whole_name_is_kept(api, name):
+    mark(api, reviewed(api, {"shop-main/main.tf": RACE}, project="shop-main"))
+    later = zipped(api, name, {"main.tf": RACE}, top="shop-main")
+    assert (later["project"], len(later["marked"])) == ("shop-main", 1)
+
+
+def test_a_mark_that_moves_gives_way_to_the_projects_own_from_another_branch(api):
+    mark(api, zipped(api, "shop", CODE), reason="The project's own")
+    stray = zipped(api, "download", CODE)
+    mark(api, stray)
+    api.patch(route(stray), {"project": "shop"}, "json")
+    assert Mark.objects.get(project__name="shop").reason == "The project's own"
 
 
 def test_a_top_folder_that_is_part_of_the_code_still_matches_when_others_join_it(api):
