@@ -134,8 +134,9 @@ def _submit(review: Review, bundle: Bundle, filing: Filing) -> Review:
 
 
 def _digest(bundle: Bundle, filing: Filing) -> str:
+    """Stored with the review, so the same request must give the same digest in every release."""
     contents = sorted((path, hashlib.sha256(content).digest()) for path, content in bundle.files.items())
-    layout = [storage.storable(getattr(bundle, name)) for name in storage.LAYOUT]
+    layout = [storage.storable(getattr(bundle, name)) for name in storage.LAYOUT if name != "links"]
     return hashlib.sha256(ascii((bundle.complete, contents, layout, filing.project, filing.log)).encode()).hexdigest()
 
 

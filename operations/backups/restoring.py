@@ -69,12 +69,24 @@ def _restored(archive: zipfile.ZipFile, manifest: Manifest, replace: bool) -> bo
         with transaction.atomic():
             _drop_tables(replace)
             _fill_tables(archive, manifest)
-            call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+            _migrate()
     except OperationalError as error:
         if getattr(error.__cause__, "sqlstate", None) != DEADLOCK:
             raise
         return False
     return True
+
+
+def _migrate() -> None:
+    """All share one transaction, and PostgreSQL alters no table on which an earlier one has left checks pending."""
+
+    def run_checks(action: str, *details: object) -> None:
+        if action == "apply_success":
+            connection.check_constraints()
+
+    executor = MigrationExecutor(connection, run_checks)
+    executor.migrate(executor.loader.graph.leaf_nodes())
+    call_command("migrate", interactive=False, verbosity=0, skip_checks=True)  # Loads the built-in articles.
 
 
 def _drop_tables(replace: bool) -> None:
