@@ -136,3 +136,34 @@ def test_a_lookup_that_feeds_its_own_target_is_not_told_to_wait_for_it():
     [finding] = findings_of(VARIABLES + group + lookup(), RULE)
     assert "would close a cycle" in finding.place.message.en
     assert finding.cure is None
+
+
+@pytest.mark.parametrize(("on_group", "expected"), [("", 0), ("count = var.on ? 1 : 0", 1)])
+def test_a_lookup_that_feeds_its_own_target_may_have_a_switch_for_the_first_run(on_group, expected):
+    group = block(
+        "azurerm_resource_group.g", on_group, "name = var.name", "tags = data.azurerm_resource_group.d[0].tags"
+    )
+    assert len(early(VARIABLES, group, lookup("var.name", "count = var.on ? 1 : 0"))) == expected
+
+
+@pytest.mark.parametrize(
+    "blocks",
+    [
+        [GROUP, block("data.azurerm_key_vault.d", 'name = "keys"', "resource_group_name = var.name")],
+        [
+            block("aws_ecr_repository.r", "name = var.name"),
+            block("data.aws_ecr_image.d", "repository_name = var.name", 'image_tag = "stable"'),
+        ],
+    ],
+)
+def test_waiting_for_an_empty_container_is_no_cure(blocks):
+    [finding] = findings_of(VARIABLES + "".join(blocks), RULE)
+    assert "starts empty" in finding.place.message.en
+    assert finding.cure is None
+
+
+def test_a_module_is_not_told_to_depend_on_what_it_cannot_name():
+    call = block("module.m", 'source = "./m"', "name = var.name")
+    [finding] = findings_of({"main.tf": VARIABLES + GROUP + call, "m/main.tf": block("variable.name") + lookup()}, RULE)
+    assert "depends_on" not in finding.place.message.en
+    assert "outputs and variables" in finding.place.message.en

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from reviewer.engine.findings import Severity
 from reviewer.engine.graph.nodes import Node
+from reviewer.engine.graph.order import walk
 from reviewer.engine.modules.names import Kind
 from reviewer.engine.root import Root
 from reviewer.engine.text import Text
@@ -34,12 +35,24 @@ USE_RESOURCE = Text(
     "Use the resource's own attributes, or add it to the data source's depends_on.",
     "请直接使用该资源的属性，或把它加入数据源的 depends_on。",
 )
-DEFER = Text("Add it to the data source's depends_on.", "请把它加入数据源的 depends_on。")
+PASS_IN = Text(
+    "Pass on the resource's own attributes, through outputs and variables, in place of the lookup.",
+    "请通过输出和变量传递该资源自身的属性，取代这次查询。",
+)
+DEFER = Text("Make the data source wait for it with depends_on.", "请用 depends_on 让数据源等待它。")
+STARTS_EMPTY = Text(
+    "{target} starts empty, so depends_on for it only moves the failure to the apply. Wait for whatever makes the "
+    "object that is looked up; if that is done elsewhere, apply in two stages.",
+    "{target} 刚创建时是空的，对它加 depends_on 只会把失败推迟到 apply 阶段。"
+    "请等待创建被查询对象的资源；如果该对象在别处创建，请分两步 apply。",
+)
 SKIP = Text(
     "That resource waits for this lookup, so depends_on would close a cycle. Take the value from a variable, or switch "
     "the lookup off for the first apply.",
     "该资源本身要等待这次查询，加 depends_on 会形成循环。请改从变量取值，或在首次 apply 时关闭这次查询。",
 )
+# The arguments by which a lookup picks one object out of a group, bucket or repository.
+_PICKING = frozenset({"name", "key", "image_name", "image_tag", "image_digest", "most_recent"})
 
 
 def check(root: Root, table: Table = BUILT_IN) -> Iterator[Fault]:
@@ -53,7 +66,7 @@ def _races(finder: Finder) -> Iterator[Race]:
         # A failed lookup in a `check` block is only a warning, and Terraform reads it again after the apply.
         if node.in_check:
             continue
-        found = [spelling for meanings in finder.spellings(node, _exists) for spelling in _early(meanings)]
+        found = [spelling for meanings in finder.spellings(node, _exists) for spelling in _early(root, meanings)]
         if found:
             spelling = max(found, key=_is_the_object)
             yield Race(node, spelling.target.node, _fault(root, spelling))
@@ -63,17 +76,41 @@ def _exists(target: Node) -> bool:
     return target.imported
 
 
-def _early(meanings: list[Spelling]) -> list[Spelling]:
+def _early(root: Root, meanings: list[Spelling]) -> list[Spelling]:
     data = meanings[0].consumer
     if data.deferral or any(_exists(spelling.target.node) for spelling in meanings):
         return []
-    return [spelling for spelling in meanings if together(spelling.mention.conditions, spelling.named.conditions)]
+    return [
+        spelling
+        for spelling in meanings
+        if together(spelling.mention.conditions, spelling.named.conditions)
+        and not _has_first_run_switch(root, data.node, spelling.target.node)
+    ]
+
+
+def _has_first_run_switch(root: Root, data: Node, target: Node) -> bool:
+    """A lookup that feeds its own target, behind a variable that the target doesn't share, is meant for later runs."""
+    return root.waits_for(target, data) and bool(_switches(data) - _switches(target))
+
+
+def _switches(node: Node) -> set[Node]:
+    reached = walk(edge for edge in node.edges if edge.argument == "count")
+    return {one for one in reached if one.kind is Kind.VARIABLE and one.module is node.module}
 
 
 def _is_the_object(spelling: Spelling) -> bool:
     """It looks up the very object, not something inside it."""
     types = {family(spelling.consumer.type), family(spelling.target.type)}
     return len(types) == 1 or spelling.row.argument in ("name", "filename")
+
+
+def _advice(root: Root, spelling: Spelling) -> Text:
+    data, target = spelling.consumer.node, spelling.target.node
+    if root.waits_for(target, data):
+        return SKIP
+    if _is_the_object(spelling):
+        return USE_RESOURCE if data.module is target.module else PASS_IN
+    return STARTS_EMPTY if _PICKING.intersection(spelling.consumer.written()) else DEFER
 
 
 def _fault(root: Root, spelling: Spelling) -> Fault:
@@ -84,16 +121,16 @@ def _fault(root: Root, spelling: Spelling) -> Fault:
         message = message.then(EDGE)
     elif row.reason:
         message = message.then(row.reason)
-    feeds_target = root.waits_for(target, data)
-    advice = SKIP if feeds_target else USE_RESOURCE if itself else DEFER
+    advice = _advice(root, spelling)
+    can_wait = advice in (USE_RESOURCE, DEFER) and data.module is target.module
     return Fault(
-        data.place(message.then(advice), spelling.mention.span),
+        data.place(message.then(advice.format(target=target.name)), spelling.mention.span),
         proof(spelling),
         # Some lookups give an empty result instead of failing, and only a table tells us that this one fails.
         severity=None if itself and not row.guessed else Severity.WARNING,
         key=overlaps.fault(ID, data),
         settles=frozenset({overlaps.fault("provider-config-unknown", data)}),
-        cure=cures.wait_for(data, [target]) if data.module is target.module and not feeds_target else None,
+        cure=cures.wait_for(data, [target]) if can_wait else None,
     )
 
 
