@@ -16,6 +16,7 @@ from reviewer.engine.values.logic import WITHOUT_SHORT_CIRCUIT
 from reviewer.engine.values.model import Value
 from reviewer.engine.values.provenance import Read, way_of
 from reviewer.rules.faults import overlaps
+from reviewer.rules.faults.habits import as_habit
 from reviewer.rules.faults.pictures import way_links
 from reviewer.rules.faults.proofs import origin_of, way_places
 from reviewer.rules.rule import Fault
@@ -23,6 +24,10 @@ from reviewer.rules.rule import Fault
 _ON_FIRST_APPLY = Text(
     "The plan fails in a new environment, and whenever that is replaced.",
     "在新环境中，以及该对象每次被替换时，plan 都会失败。",
+)
+_WHILE_DEFERRED = Text(
+    "The plan fails in a new environment, and whenever that lookup waits for something with a pending change.",
+    "在新环境中，以及这次查询所等待的对象有待执行的变更时，plan 都会失败。",
 )
 _ALWAYS = Text("Every plan fails.", "每次 plan 都会失败。")
 _ONE_BRANCH = Text(
@@ -39,6 +44,7 @@ def unknown_repetitions(
     root: Root, argument: str, message: Text, unknowns: Callable[[Value], Iterable[Found]]
 ) -> Iterator[Fault]:
     """`unknowns` gives the parts of the argument's value that Terraform needs at plan and doesn't have."""
+    by_cause: dict[tuple[str, Severity | None], list[Fault]] = {}
     for node in root.graph.nodes:
         if node.kind not in (*RESOURCE_KINDS, Kind.CALL) or argument not in node.block.attributes:
             continue
@@ -58,7 +64,10 @@ def unknown_repetitions(
             # Terraform can decide the condition, and may always take the other side or leave the module off.
             found = [one for one in found if always_reached and one.conditions <= WITHOUT_SHORT_CIRCUIT]
         if found and not _is_in_loop(root, node, argument):
-            yield _fault(node, argument, message, min(found, key=lambda one: len(one.conditions)))
+            surest = min(found, key=lambda one: len(one.conditions))
+            fault = _fault(node, argument, message, surest)
+            by_cause.setdefault((origin_of(surest.value), fault.severity), []).append(fault)
+    return (fault for alike in by_cause.values() for fault in as_habit(alike))
 
 
 def _varies_between_runs(root: Root, node: Node) -> bool:
@@ -86,9 +95,10 @@ def _is_in_loop(root: Root, node: Node, argument: str) -> bool:
 
 def _fault(node: Node, argument: str, message: Text, found: Found) -> Fault:
     origin = origin_of(found.value)
-    words = message.format(block=node.address, origin=origin).then(
-        _ALWAYS if origin.endswith("()") else _ON_FIRST_APPLY
-    )
+    first = next((step.instance for step in way_of(found.value) if isinstance(step, Read)), None)
+    is_lookup = first is not None and first.node.kind is Kind.DATA
+    when = _ALWAYS if origin.endswith("()") else _WHILE_DEFERRED if is_lookup else _ON_FIRST_APPLY
+    words = message.format(block=node.address, origin=origin).then(when)
     if found.conditions:
         words = words.then(_OLD_TERRAFORM if found.conditions >= WITHOUT_SHORT_CIRCUIT else _ONE_BRANCH)
     return Fault(

@@ -6,13 +6,15 @@ from typing import NamedTuple
 from reviewer.engine.findings import Place, Severity
 from reviewer.engine.graph.edges import named_output
 from reviewer.engine.graph.nodes import Module, Node
+from reviewer.engine.graph.order import walk
 from reviewer.engine.graph.uses import Use, is_under_try, iterator_name
-from reviewer.engine.modules.folder import Declaration
-from reviewer.engine.modules.names import Kind, Name, split_reference
+from reviewer.engine.modules.folder import Declaration, nested_name
+from reviewer.engine.modules.names import RESOURCE_KINDS, Kind, Name, split_reference
 from reviewer.engine.root import Root
 from reviewer.engine.source import Span
 from reviewer.engine.syntax.tree import AttrStep, Block
 from reviewer.engine.text import Text
+from reviewer.engine.values.instances import Body
 from reviewer.rules.rule import Fault, Rule
 
 UNDECLARED = Text("{name} is not declared in this module.", "本模块中没有声明 {name}。")
@@ -28,6 +30,10 @@ ELSEWHERE = Text(
 IDLE_PROVIDER = Text(
     "Terraform lets that pass only while nothing uses this provider block.",
     "只有在没有任何块使用这个 provider 配置时，Terraform 才不会报错。",
+)
+IDLE_BLOCK = Text(
+    "Terraform lets that pass only while this dynamic block has no elements.",
+    "只有在这个 dynamic 块没有任何元素时，Terraform 才不会报错。",
 )
 MANY = Text(
     "{name} and {others} other names are not declared in this module. Unless files are generated or linked into this "
@@ -54,7 +60,7 @@ def check(root: Root) -> Iterator[Fault]:
         if module.folder is None:
             continue
         missing: dict[Name, list[tuple[Node, Use]]] = {}
-        for holder, use, name in sorted(module.undeclared, key=lambda found: _is_idle(root, found[0])):
+        for holder, use, name in sorted(module.undeclared, key=lambda found: bool(_respite(root, *found[:2]))):
             missing.setdefault(name, []).append((holder, use))
         complete = module.folder.complete and not _is_snippet(root, module)
         if complete and len(missing) > _MOST_MISTAKES:
@@ -67,8 +73,9 @@ def check(root: Root) -> Iterator[Fault]:
                 message = UNDECLARED.format(name=name)
                 related = [node.place(ALSO_HERE, other.reference) for node, other in others[:_MAX_REPEATS]]
                 severity = None if complete else Severity.WARNING
-                if complete and _is_idle(root, holder):
-                    message, severity = message.then(IDLE_PROVIDER), Severity.INFO
+                if complete and (respite := _respite(root, holder, use)):
+                    message = message.then(respite)
+                    severity = Severity.WARNING if _is_up_to_the_user(holder, use.reference) else Severity.INFO
                 yield Fault(
                     holder.place(message.then(hint.words) if hint else message, use.reference),
                     [hint.place, *related] if hint else related,
@@ -94,6 +101,47 @@ def _files_missing(missing: dict[Name, list[tuple[Node, Use]]]) -> Fault:
     related = [uses[0][0].place(UNDECLARED.format(name=other), uses[0][1].reference) for other, uses in rest]
     place = holder.place(MANY.format(name=name, others=len(rest)), use.reference)
     return Fault(place, related[:_MAX_REPEATS], Severity.WARNING)
+
+
+def _respite(root: Root, holder: Node, use: Use) -> Text | None:
+    """Why Terraform does not evaluate a reference for now."""
+    if _is_idle(root, holder):
+        return IDLE_PROVIDER
+    instances = root.instances(holder) if holder.kind in RESOURCE_KINDS else ()
+    if instances and not any(_generates(instance, use.reference) for instance in instances):
+        return IDLE_BLOCK
+    return None
+
+
+def _generates(body: Body, reference: Span) -> bool:
+    """Whether each dynamic block around a reference may have an element. Not even `validate` reads an empty one."""
+    for block in body.block.blocks:
+        for content in block.children("content") if block.type == "dynamic" else [block]:
+            if _holds(content, reference):
+                made = (one for one in body.blocks(nested_name(block)) if _holds(one.block, reference))
+                return any(_generates(one, reference) for one in made)
+    return True
+
+
+def _is_up_to_the_user(holder: Node, reference: Span) -> bool:
+    """A variable of the root decides whether the dynamic blocks around a reference have elements."""
+    lists = [one.attributes.get("for_each") for one in _dynamics_around(holder.declaration, reference)]
+    edges = (
+        edge for edge in holder.edges if edge.use and any(one and _holds(one, edge.use.reference) for one in lists)
+    )
+    return any(node.kind is Kind.VARIABLE and node.module.call is None for node in walk(edges))
+
+
+def _dynamics_around(declaration: Declaration | None, reference: Span) -> Iterator[Block]:
+    for block in declaration.blocks if isinstance(declaration, Block) else ():
+        if _holds(block, reference):
+            if block.type == "dynamic":
+                yield block
+            yield from _dynamics_around(block, reference)
+
+
+def _holds(outer: Span, reference: Span) -> bool:
+    return outer.file is reference.file and outer.start <= reference.start < outer.end
 
 
 def _is_idle(root: Root, holder: Node) -> bool:
@@ -146,11 +194,8 @@ def _is_typo(written: str, declared: str) -> bool:
 
 
 def _renamed_iterator(declaration: Declaration | None, reference: Span, label: str) -> Block | None:
-    for block in declaration.blocks if isinstance(declaration, Block) else ():
-        if block.start <= reference.start < block.end:
-            renamed = block.type == "dynamic" and block.labels == [label] and "iterator" in block.attributes
-            return block if renamed else _renamed_iterator(block, reference, label)
-    return None
+    around = _dynamics_around(declaration, reference)
+    return next((block for block in around if block.labels == [label] and "iterator" in block.attributes), None)
 
 
 def _missing_outputs(root: Root, module: Module) -> Iterator[Fault]:

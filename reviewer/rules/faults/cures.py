@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from reviewer.engine.cures import Cure, Edit
 from reviewer.engine.graph.nodes import Node
+from reviewer.engine.graph.order import walk
 from reviewer.engine.modules.names import Kind, split_reference
 from reviewer.engine.root import Root
 from reviewer.engine.source import Span
@@ -49,11 +50,25 @@ def wait_for(consumer: Node, targets: Iterable[Node]) -> Cure | None:
             continue
         if holder in seen or holder.kind not in (Kind.RESOURCE, Kind.DATA, Kind.CALL, Kind.OUTPUT):
             return None
+        if any(call and _would_overtake(call, holder, chain[0]) for call, chain in zip(seen, chains, strict=True)):
+            return None
         names = list(dict.fromkeys(str(node.name) for node in seen if node))
         edits = adding_to_list(holder.block, "depends_on", names)
         risk = _DEFERS if holder.kind in (Kind.CALL, Kind.DATA) else None
         return cure(_WAIT.format(block=holder.address, names=", ".join(names)), edits, risk)
     return None
+
+
+def _would_overtake(call: Node, consumer: Node, target: Node) -> bool:
+    """The target's module also uses an object that the consumer sets up, as a service uses the secret of a grant.
+
+    To wait for that whole module would put the use before the set-up.
+    """
+    end = call.child.end if call.child else None
+    if end is None or consumer.kind is not Kind.RESOURCE:
+        return False
+    objects = {edge.target for edge in consumer.edges if edge.use and edge.target.kind is Kind.RESOURCE}
+    return not objects.isdisjoint(walk(end.edges).keys() - walk(target.edges).keys())
 
 
 def reference_to(holder: Instance, target: Instance, attribute: str) -> str | None:

@@ -22,6 +22,8 @@ from reviewer.rules.rule import Fault, Rule
 _DOMAIN = ".googleapis.com"
 # Other data sources read what exists already, often in another project.
 _ASKING = ("google_compute_default_service_account", "google_compute_zones", "google_container_engine_versions")
+# Lookups of what someone has put in the project before. Images, for one, are often those of a public project.
+_STORED = ("_secret", "_secret_version", "_secret_version_access", "_network", "_subnetwork", "_zone", "_key_ring")
 _REASON = Text(
     "In a project where {api} is still off, the request is refused with a 403.",
     "在尚未启用 {api} 的项目中，请求会被拒绝并返回 403。",
@@ -79,7 +81,9 @@ def _missing(
             continue
         if node.type.startswith("google_compute_") and _has_compute_already(root, project):
             continue
-        steps.update((one.node, None) for one in services if _enables_for(one, resource, project))
+        if _is_read_at_plan(root, resource, project):
+            continue
+        steps.update((one.node, None) for one in services if _is_in(project, one, resource))
     return tuple(steps)
 
 
@@ -94,17 +98,29 @@ def _project(resource: Instance, depth: int = 2) -> Value:
     return scope_value(resource, "project")
 
 
-def _enables_for(service: Instance, resource: Instance, project: Value) -> bool:
-    own = scope_value(service, "project")
-    if exclusive(service, resource):
+def _is_in(project: Value, other: Instance, resource: Instance) -> bool:
+    """Whether another block is in the resource's project."""
+    own = scope_value(other, "project")
+    if exclusive(other, resource):
         return False
     if own.is_null and project.is_null:
-        return same_provider(service, resource)
-    return same_name(own, project, service.conditions | resource.conditions)
+        return same_provider(other, resource)
+    return same_name(own, project, other.conditions | resource.conditions)
 
 
 def _is_other(project: Value, other: Value) -> bool:
     return None not in (project.text, other.text) and project.text != other.text
+
+
+def _is_read_at_plan(root: Root, resource: Instance, project: Value) -> bool:
+    """The plan looks up an object of that API in the project, so the API is on before the apply starts."""
+    api = _api_of(resource.type)
+    lookups = (node for node in root.nodes(Kind.DATA) if _api_of(node.type) == api and node.type.endswith(_STORED))
+    return any(
+        one.on and not one.deferral and _is_in(project, one, resource)
+        for node in lookups
+        for one in root.instances(node)
+    )
 
 
 def _has_compute_already(root: Root, project: Value) -> bool:
