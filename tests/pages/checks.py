@@ -4,6 +4,9 @@ import re
 
 from tests.pages.tour import PHONE, WIDE
 
+SHORT = {"height": 240}
+"""No check depends on the height, and a short window is less to paint."""
+
 NAMES = {
     *("firstapply", "terraform", "opentofu", "aws", "azure", "gcp", "sqlite", "postgresql", "redis"),
     *("api", "json", "toml", "hcl", "sarif", "html", "markdown", "junit", "checkstyle", "github", "gitlab"),
@@ -21,10 +24,10 @@ _passed = set()
 def faults_at(tour, stop):
     """A line for each. The markup is the same in both languages, so axe-core reads it in English only."""
     in_english = tour.site.language == "en"
-    tour.look(WIDE if in_english else PHONE)
+    tour.look((WIDE if in_english else PHONE) | SHORT)
     page = tour.open(stop)
     faults = inaccessible(page) if in_english else left_in_english(page, tour.site.tags)
-    page.set_viewport_size(PHONE)
+    page.set_viewport_size(PHONE | SHORT)
     return "\n".join(faults + overflowing(page) + tour.complaints)
 
 

@@ -45,7 +45,9 @@ def save_all(browser, folder, pattern):
         with touring(browser, seed, language) as tour:
             for stop, size, scheme, path in shots:
                 tour.look(size, scheme)
-                tour.open(stop).screenshot(path=path, full_page=True)
+                page = tour.open(stop)
+                page.wait_for_selector(stop.late or "main")
+                page.screenshot(path=path, full_page=True)
                 print(path)
 
 

@@ -20,6 +20,8 @@ class Stop(NamedTuple):
     """The selector of something to open."""
     search: str = ""
     """What to type in the search box, for its suggestions."""
+    late: str = ""
+    """The selector of something slow to appear, which only a screenshot waits for."""
     status: int = 200
     signed_in: bool = True
 
@@ -103,5 +105,5 @@ CROWDED = [
     Stop("member", "accounts:member", "reader.pk"),
     Stop("audit", "accounts:audit"),
     Stop("status", "operations:status"),
-    Stop("api-reference", "api_docs", click=".opblock-summary-control >> nth=0"),
+    Stop("api-reference", "api_docs", late=".opblock"),
 ]
