@@ -145,3 +145,31 @@ class TestWorkloadPools:
         provider = block("provider.kubernetes", "host = google_container_cluster.c.endpoint")
         binding = self.binding("serviceAccount:shop.svc.id.goog[a/b]", "depends_on = [kubernetes_namespace_v1.n]")
         assert self.found(self.cluster, provider, block("kubernetes_namespace_v1.n"), binding) == []
+
+
+@pytest.mark.parametrize(("order", "expected"), [("", ["warning"]), ("depends_on = [azurerm_private_endpoint.e]", [])])
+def test_a_blob_of_azurerm_5_reaches_its_account_through_its_container(order, expected):
+    account = "azurerm_storage_account.a.id"
+    blocks = [
+        block("azurerm_storage_account.a", "public_network_access_enabled = false"),
+        block(
+            "azurerm_private_endpoint.e", f"private_service_connection {{ private_connection_resource_id = {account} }}"
+        ),
+        block("azurerm_storage_container.c", f"storage_account_id = {account}"),
+        block("azurerm_storage_blob.b", "storage_container_id = azurerm_storage_container.c.id", order),
+    ]
+    assert severities("missing-prerequisite", *blocks) == expected
+
+
+@pytest.mark.parametrize(("zone", "expected"), [("z", ["warning"]), ("other", [])])
+def test_a_zone_link_of_azurerm_5_names_its_zone_by_id(zone, expected):
+    blocks = [
+        block("azurerm_private_dns_zone.z", 'name = "a.example.com"'),
+        block("azurerm_private_dns_zone.other", 'name = "b.example.com"'),
+        block(
+            "azurerm_private_dns_zone_virtual_network_link.l",
+            f"private_dns_zone_id = azurerm_private_dns_zone.{zone}.id",
+        ),
+        block("azurerm_mysql_flexible_server.s", "private_dns_zone_id = azurerm_private_dns_zone.z.id"),
+    ]
+    assert severities("missing-prerequisite", *blocks) == expected

@@ -28,6 +28,13 @@ BETA_TYPES = (
     "google_firebase_web_app",
     "google_project_service_identity",
 )
+# The tables are made from azurerm 4, and these are what version 5 calls some arguments.
+IN_AZURERM_5 = (
+    "actions.route_configuration_override.origin_group.cdn_frontdoor_origin_group_id",
+    "private_dns_zone_id",
+    "storage_account_gen2.user_assigned_identity_id",
+    "storage_container_id",
+)
 
 
 def unknown_paths(side, paths):
@@ -38,7 +45,7 @@ def unknown_paths(side, paths):
     types = [one for one in schema.type_names(schema.provider_of(name)) if side.covers(one)] if "*" in name else [name]
     if not types or not schema.has_type(types[0], side.is_data):
         return [side.type]
-    own = [path for path in paths if path not in ("", SELF) and not path.startswith(PROVIDER)]
+    own = [path for path in paths if path not in ("", SELF, *IN_AZURERM_5) and not path.startswith(PROVIDER)]
     return [f"{name}.{path}" for path in own if not schema.has_path(types[0], tuple(path.split(".")), side.is_data)]
 
 

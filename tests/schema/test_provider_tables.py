@@ -47,6 +47,8 @@ def test_unknown_in_the_first_plan(address, shape):
         "aws_acm_certificate.domain_validation_options",
         "aws_acm_certificate.domain_validation_options.domain_name",
         "azurerm_linux_virtual_machine.identity",
+        "azurerm_kubernetes_cluster.oidc_issuer_enabled",
+        "azurerm_log_analytics_workspace.local_authentication_enabled",
         "google_compute_instance.project",
         "google_compute_instance.zone",
         "google_storage_bucket.effective_labels",
