@@ -97,6 +97,11 @@ def fail(review: Review, reason: Text) -> None:
     _close(review, Status.FAILED, reason)
 
 
+def review_deleting(instance: Review, **signal: object) -> None:
+    """Waits for a `finish` that is under way, whose findings would otherwise be missed and block the deletion."""
+    list(Review.objects.select_for_update().filter(pk=instance.pk).values("pk"))
+
+
 def _close(review: Review, status: Status, reason: Text | None = None) -> bool:
     mine = _attempt(review)
     return bool(mine.update(status=status, failure=storage.storable(reason), finished_at=Now(), lease_until=None))

@@ -7,12 +7,15 @@ import signal
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
+import psycopg
 import pytest
 
 from tests.support.faults import Installation, many_at_once, survive
-from tests.support.reviews import CYCLE, CYCLE_RULE
+from tests.support.reviews import CLEAN, CYCLE, CYCLE_RULE
 from tests.support.server import PASSWORD, ROOT, Server
+from tests.support.services import wait_until
 
 CELERY = (sys.executable, "-m", "celery", "--workdir", str(ROOT), "-A", "kbsite")
 
@@ -25,6 +28,18 @@ def assert_main_job_works(server):
     assert (finding["rule"], finding["article"]["url"]) == (CYCLE_RULE, f"{server.url}/articles/{CYCLE_RULE}/")
     _, found = server.api("POST", "search/", json={"q": finding["article"]["title"]})
     assert found["results"][0]["slug"] == CYCLE_RULE
+
+
+def assert_deleting_waits_for_findings_being_saved(site):
+    _, source = site.web.api("POST", "reviews/?wait=60", json={"text": CYCLE})
+    _, report = site.web.api("POST", "reviews/?wait=60", json={"text": CLEAN})
+    with ThreadPoolExecutor() as pool, psycopg.connect(site.web.environment["DATABASE_URL"]) as worker:
+        worker.execute("UPDATE reviewer_review SET status = 'done' WHERE id = %s", [report["id"]])
+        moved = "UPDATE reviewer_storedfinding SET review_id = %s WHERE review_id = %s"
+        worker.execute(moved, [report["id"], source["id"]])
+        deleting = pool.submit(site.web.api, "DELETE", f"reviews/{report['id']}/")
+        wait_until(lambda: site.query("SELECT pid FROM pg_locks WHERE NOT granted"), "the deletion")
+    assert deleting.result()[0] == 204
 
 
 def test_the_main_job_on_sqlite_and_the_embedded_broker(server):
@@ -52,6 +67,7 @@ def test_a_team_moves_to_postgresql_and_redis_and_loses_nothing_to_faults(server
         before = site.query(connections)
         assert_main_job_works(web)
         assert set(before) & set(site.query(connections)), "A worker keeps its connection between reviews"
+        assert_deleting_waits_for_findings_being_saved(site)
 
         repeated, _ = survive(site, [site.kill_workers], [400])
         assert repeated == 1
