@@ -42,7 +42,10 @@ def review_here(upload: Upload, arguments: argparse.Namespace, baseline: Baselin
         return Result(as_data(patches.review_with_fixes(upload, options)), upload)
     patch = patches.make_patch(upload, options, unsafe=arguments.unsafe_fixes, skip=baseline.hides)
     if arguments.diff:
-        _tell_left_out(patch, baseline, arguments.lang)
+        if not arguments.unsafe_fixes:
+            _tell_left_out(patch, baseline, arguments.lang)
+        if not patch.changes:
+            complain(_NO_FIX.get(arguments.lang))
         return Result(as_data(patch.before), upload, patch.diff)
     left = as_data(patch.after)  # First, so that no file is changed by a run that then passes its time limit.
     _fix(patch, arguments.lang)
@@ -64,8 +67,6 @@ def _tell_left_out(patch: patches.Patch, baseline: Baseline, language: str) -> N
     for finding in patch.after.findings:
         if (cure := finding.cure) and cure.risk and not baseline.hides(finding):
             complain(_LEFT_OUT.format(path=finding.place.file, summary=cure.summary, risk=cure.risk).get(language))
-    if not patch.changes:
-        complain(_NO_FIX.get(language))
 
 
 def _team_rules(locations: list[str]) -> tuple[Rule[Root], ...]:

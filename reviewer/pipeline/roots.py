@@ -24,9 +24,9 @@ from reviewer.rules.rule import Rule
 
 _MAX_NAMES = 3
 _OTHER_VALUES = Text(
-    "This arises only with a value other than the default of {names}.", "只有当 {names} 取默认值以外的值时才会出现。"
+    "This does not arise while the root's variables have their defaults.", "根模块的变量都取默认值时不会出现此问题。"
 )
-_ANY_VARIABLE = Text("a root variable", "某个根变量")
+_LOOK_AT = Text("Look at {names} first.", "请先查看 {names}。")
 _TOO_LARGE = Text(
     "this root has more instances or values than are worked out for one; some were not checked",
     "此根模块的实例或取值超出了单个根模块的计算上限，其中一部分未检查",
@@ -82,8 +82,10 @@ def _only_with_other_values(found: Found, nodes: dict[str, Node]) -> Found:
     fault = found.fault
     involved = [nodes[place.address] for place in (fault.place, *fault.related) if place.address in nodes]
     names = [str(variable.name) for variable in _deciding_variables(involved)][:_MAX_NAMES]
-    listed = Text(" or ".join(names), " 或 ".join(names)) if names else _ANY_VARIABLE
-    place = replace(fault.place, message=fault.place.message.then(_OTHER_VALUES.format(names=listed)))
+    message = fault.place.message.then(_OTHER_VALUES)
+    if names:
+        message = message.then(_LOOK_AT.format(names=Text(", ".join(names), "、".join(names))))
+    place = replace(fault.place, message=message)
     severity = Severity.WARNING if found.severity is Severity.ERROR else found.severity
     return Found(found.rule, severity, replace(fault, place=place))
 
