@@ -26,6 +26,7 @@ class ArticleList(KnowledgeView):
     serializer_class = ArticleSerializer
 
     @extend_schema(
+        summary="List the articles",
         operation_id="articles_list",
         parameters=[LANG, STATUS, OpenApiParameter("tag")],
         responses={200: ArticleSerializer(many=True), **ERRORS},
@@ -39,7 +40,9 @@ class ArticleList(KnowledgeView):
             articles = articles.exclude(status=Status.ARCHIVED)
         return self.page_of(with_people(articles))
 
-    @extend_schema(parameters=[LANG], responses={201: ArticleSerializer, **ERRORS})
+    @extend_schema(
+        summary="Ask a question, or write an article", parameters=[LANG], responses={201: ArticleSerializer, **ERRORS}
+    )
     def post(self, request: Request) -> Response:
         """Makes a draft, unless an editor says otherwise. With no answer it is a question, open to all members."""
         data = self.submitted()
@@ -54,11 +57,15 @@ class ArticleList(KnowledgeView):
 class ArticleDetail(KnowledgeView):
     serializer_class = ArticleSerializer
 
-    @extend_schema(parameters=[LANG], responses={200: ArticleSerializer, **ERRORS})
+    @extend_schema(summary="Get an article", parameters=[LANG], responses={200: ArticleSerializer, **ERRORS})
     def get(self, request: Request, slug: str) -> Response:
         return self.reply(find_article(self.member, slug))
 
-    @extend_schema(parameters=[LANG], responses={200: ArticleSerializer, 409: ConflictSerializer, **ERRORS})
+    @extend_schema(
+        summary="Edit or translate an article",
+        parameters=[LANG],
+        responses={200: ArticleSerializer, 409: ConflictSerializer, **ERRORS},
+    )
     def patch(self, request: Request, slug: str) -> Response:
         """Changes the fields given. Naming a language that the article lacks adds the translation."""
         article, data = find_article(self.member, slug), self.submitted(partial=True)
@@ -74,7 +81,7 @@ class ArticleDetail(KnowledgeView):
 class ArticleMerge(KnowledgeView):
     serializer_class = MergeSerializer
 
-    @extend_schema(responses={200: ArticleSerializer, **ERRORS})
+    @extend_schema(summary="Merge a duplicate into another article", responses={200: ArticleSerializer, **ERRORS})
     def post(self, request: Request, slug: str) -> Response:
         """Merges this duplicate into another article, and returns that one."""
         duplicate, target = find_article(self.member, slug), find_article(self.member, self.submitted()["into"])
@@ -84,7 +91,7 @@ class ArticleMerge(KnowledgeView):
 class RevisionList(KnowledgeView):
     serializer_class = RevisionSerializer
 
-    @extend_schema(responses={200: RevisionSerializer(many=True), **ERRORS})
+    @extend_schema(summary="List an article's revisions", responses={200: RevisionSerializer(many=True), **ERRORS})
     def get(self, request: Request, slug: str) -> Response:
         return self.page_of(find_article(self.member, slug).revisions.select_related("author").defer("state"))
 
@@ -92,7 +99,7 @@ class RevisionList(KnowledgeView):
 class RevisionRestore(KnowledgeView):
     serializer_class = ArticleSerializer
 
-    @extend_schema(request=None, responses={200: ArticleSerializer, **ERRORS})
+    @extend_schema(summary="Restore a revision", request=None, responses={200: ArticleSerializer, **ERRORS})
     def post(self, request: Request, slug: str, number: int) -> Response:
         article = find_article(self.member, slug)
         revision = get_object_or_404(article.revisions, number=number)

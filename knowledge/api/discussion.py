@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import status
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
@@ -20,11 +20,13 @@ from knowledge.models import Answer
 class AnswerList(KnowledgeView):
     serializer_class = AnswerSerializer
 
-    @extend_schema(parameters=[LANG], responses={200: AnswerSerializer(many=True), **ERRORS})
+    @extend_schema(
+        summary="List an article's answers", parameters=[LANG], responses={200: AnswerSerializer(many=True), **ERRORS}
+    )
     def get(self, request: Request, slug: str) -> Response:
         return self.page_of(find_article(self.member, slug).answers.select_related("author").prefetch_related("votes"))
 
-    @extend_schema(parameters=[LANG], responses={201: AnswerSerializer, **ERRORS})
+    @extend_schema(summary="Add an answer", parameters=[LANG], responses={201: AnswerSerializer, **ERRORS})
     def post(self, request: Request, slug: str) -> Response:
         article, data = find_article(self.member, slug), self.submitted()
         language = self.stated_language(data) or guess_language(data["body"], article.text(page_language()).language)
@@ -35,11 +37,15 @@ class AnswerList(KnowledgeView):
 class AnswerDetail(KnowledgeView):
     serializer_class = AnswerSerializer
 
-    @extend_schema(parameters=[LANG], responses={200: AnswerSerializer, **ERRORS})
+    @extend_schema(summary="Get an answer", parameters=[LANG], responses={200: AnswerSerializer, **ERRORS})
     def get(self, request: Request, slug: str, answer_id: int) -> Response:
         return self.reply(find_answer(self.member, slug, answer_id))
 
-    @extend_schema(parameters=[LANG], responses={200: AnswerSerializer, 409: ConflictSerializer, **ERRORS})
+    @extend_schema(
+        summary="Edit or translate an answer",
+        parameters=[LANG],
+        responses={200: AnswerSerializer, 409: ConflictSerializer, **ERRORS},
+    )
     def patch(self, request: Request, slug: str, answer_id: int) -> Response:
         answer, data = find_answer(self.member, slug, answer_id), self.submitted(partial=True)
         language = self.stated_language(data) or answer.language_for(page_language())
@@ -47,7 +53,7 @@ class AnswerDetail(KnowledgeView):
         services.edit_answer(answer, bodies, user=self.member, source=data.get("source"), revision=data.get("revision"))
         return self.reply(answer, language)
 
-    @extend_schema(responses={204: None, **ERRORS})
+    @extend_schema(summary="Remove an answer", responses={204: None, **ERRORS})
     def delete(self, request: Request, slug: str, answer_id: int) -> Response:
         services.remove_answer(find_answer(self.member, slug, answer_id), user=self.member)
         return Response(status=status.HTTP_204_NO_CONTENT)
@@ -73,6 +79,7 @@ class AnswerSwitch(KnowledgeView):
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
+@extend_schema_view(post=extend_schema(summary="Accept an answer"), delete=extend_schema(summary="Withdraw acceptance"))
 class AnswerAccept(AnswerSwitch):
     """POST makes this the accepted answer; DELETE takes that back."""
 
@@ -80,6 +87,9 @@ class AnswerAccept(AnswerSwitch):
         services.accept_answer(answer, user=self.member, accepted=on)
 
 
+@extend_schema_view(
+    post=extend_schema(summary="Say that an answer helped"), delete=extend_schema(summary="Take back that it helped")
+)
 class AnswerHelped(AnswerSwitch):
     """POST says "this helped", once for each member; DELETE takes that back."""
 
@@ -90,13 +100,13 @@ class AnswerHelped(AnswerSwitch):
 class CommentList(KnowledgeView):
     serializer_class = CommentSerializer
 
-    @extend_schema(responses={200: CommentSerializer(many=True), **ERRORS})
+    @extend_schema(summary="List an article's comments", responses={200: CommentSerializer(many=True), **ERRORS})
     def get(self, request: Request, slug: str) -> Response:
         article = find_article(self.member, slug)
         comments = article.comments.filter(Q(answer=None) | Q(answer__in=article.answers.all()))
         return self.page_of(comments.select_related("author"))
 
-    @extend_schema(responses={201: CommentSerializer, **ERRORS})
+    @extend_schema(summary="Add a comment", responses={201: CommentSerializer, **ERRORS})
     def post(self, request: Request, slug: str) -> Response:
         article, data = find_article(self.member, slug), self.submitted()
         answer = None
@@ -109,7 +119,7 @@ class CommentList(KnowledgeView):
 class CommentDetail(KnowledgeView):
     serializer_class = CommentSerializer
 
-    @extend_schema(responses={204: None, **ERRORS})
+    @extend_schema(summary="Remove a comment", responses={204: None, **ERRORS})
     def delete(self, request: Request, slug: str, comment_id: int) -> Response:
         services.remove_comment(find_comment(self.member, slug, comment_id), user=self.member)
         return Response(status=status.HTTP_204_NO_CONTENT)
