@@ -12,6 +12,10 @@ class KnowledgeConfig(AppConfig):
     default_auto_field = "django.db.models.BigAutoField"
 
     def ready(self) -> None:
+        from accounts import audit
+        from knowledge.history import auditing
+
+        audit.WORDINGS.update(auditing.WORDINGS)
         post_migrate.connect(load_after_migrate, sender=self)
 
 

@@ -84,4 +84,6 @@ def audit_log(request: HttpRequest) -> HttpResponse:
     if words := request.GET.get("about", "").replace("\0", "").strip()[:150]:
         entries = entries.filter(Q(actor__iexact=words) | Q(subject__icontains=words))
     page = Paginator(entries, 100).get_page(request.GET.get("page"))
-    return render(request, "accounts/audit.html", {"page": page, "kinds": KINDS, "kind": kind, "about": words})
+    rows = [(entry, audit.detail_in_words(entry)) for entry in page]
+    context = {"page": page, "rows": rows, "kinds": KINDS, "kind": kind, "about": words}
+    return render(request, "accounts/audit.html", context)

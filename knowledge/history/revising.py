@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -10,9 +10,9 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from accounts import audit
 from accounts.models import User
 from knowledge import code_checks
+from knowledge.history import auditing
 from knowledge.history.merge import Overlap, merge
 from knowledge.history.state import (
     State,
@@ -91,23 +91,13 @@ def revising(
             revision = Revision.objects.create(
                 article=locked, number=locked.revision, action=action, summary=summary[:300], author=user, state=after
             )
-            _audit(revision, after, changed)
+            auditing.record(revision, changed)
         article.refresh_from_db()
         if changed:
             article_changed.send(sender=Article, article=article)
     # The reviewer may take a moment, so it runs once the lock is released.
     if check_code and (edited := answer_ids(changed)):
         code_checks.check_answers(article, edited)
-
-
-def _audit(revision: Revision, state: State, changed: Iterable[str]) -> None:
-    """What an upgrade does to the built-in articles is nobody's doing, and would bury the rest."""
-    if revision.author is None and revision.action in (Action.CREATED, Action.UPGRADED):
-        return
-    first = revision.number == 1
-    action = audit.Action.ARTICLE_CREATED if first else audit.Action.ARTICLE_CHANGED
-    detail = f"r{revision.number} {revision.action}" + (f" → {state['status']}" if "status" in changed else "")
-    audit.record(revision.author, action, revision.article.slug, detail, revision.get_absolute_url())
 
 
 def _settled(state: State) -> State:

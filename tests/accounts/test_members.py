@@ -29,8 +29,8 @@ def test_an_admin_changes_a_role(admin, reader, client_for):
     client.post(f"/accounts/members/{reader.pk}/", {"role": "editor"})
     assert User.objects.get(pk=reader.pk).role == Role.EDITOR
     assert log() == [("admin", "member.role", "reader")]
-    assert "reader → editor" in client.get("/accounts/audit/?kind=member&about=admin").text
-    assert "reader → editor" not in client.get("/accounts/audit/?kind=token").text
+    assert "Reader → Editor" in client.get("/accounts/audit/?kind=member&about=admin").text
+    assert "Reader → Editor" not in client.get("/accounts/audit/?kind=token").text
     assert client.post(f"/accounts/members/{reader.pk}/", {"role": "king"}).status_code == 400
 
 
