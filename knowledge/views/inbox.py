@@ -16,4 +16,5 @@ def show(request: HttpRequest) -> HttpResponse:
     notifications = notifications.select_related("actor", "article").prefetch_related("article__translations")
     page = Paginator(notifications, 50).get_page(request.GET.get("page"))
     rows = [(notification, notification.sentence(page_language())) for notification in page]
-    return render(request, "knowledge/notifications.html", {"page": page, "rows": rows})
+    maybe_unread = page.has_other_pages() or any(notification.unread for notification in page)
+    return render(request, "knowledge/notifications.html", {"page": page, "rows": rows, "maybe_unread": maybe_unread})

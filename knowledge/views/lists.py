@@ -35,7 +35,7 @@ def articles(request: HttpRequest) -> HttpResponse:
     open_question = Q(status=Status.DRAFT, asked=True)
     tabs = {
         "all": Tab(_("All"), published | open_question),
-        "team": Tab(_("The team's"), published & Q(builtin=False)),
+        "team": Tab(_("Team articles"), published & Q(builtin=False)),
         "builtin": Tab(_("Built-in"), published & Q(builtin=True)),
         "open": Tab(_("Open questions"), open_question),
         "mine": Tab(_("Mine"), Q(author=user) | Q(owner=user)),

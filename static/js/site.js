@@ -32,14 +32,6 @@ function markCurrentSection() {
   current?.setAttribute("aria-current", "page");
 }
 
-// On a phone, a row of tabs may be wider than the screen.
-function revealCurrentTabs() {
-  for (const tab of document.querySelectorAll(".tabs > [aria-current]")) {
-    const hidden = tab.getBoundingClientRect().right - tab.parentElement.getBoundingClientRect().right;
-    if (hidden > 0) tab.parentElement.scrollLeft += hidden + 40;
-  }
-}
-
 // This year's times leave out the year. The tooltip has the seconds and the zone too.
 function showLocalTimes() {
   const format = (options) => new Intl.DateTimeFormat(document.documentElement.lang, options);
@@ -88,5 +80,4 @@ document.addEventListener("submit", (event) => {
 
 addCopyButtons(document);
 markCurrentSection();
-revealCurrentTabs();
 showLocalTimes();

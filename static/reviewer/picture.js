@@ -18,7 +18,12 @@ function element(name, attributes = {}, ...children) {
 }
 
 const columns = (text) => [...text].reduce((sum, character) => sum + (character > "\u2e7f" ? 1.7 : 1), 0);
-const clipped = (text, most) => (text.length > most ? `…${text.slice(1 - most)}` : text);
+
+/** Keeps both ends: two blocks may differ only in their type, or only in the end of their name. */
+function clipped(text, most) {
+  const half = Math.floor((most - 1) / 2);
+  return text.length > most ? `${text.slice(0, half)}…${text.slice(-half)}` : text;
+}
 
 /** The name, then in small print the calls that lead to it and where it is written. */
 function captions(node, words) {

@@ -16,8 +16,10 @@ def test_the_asker_hears_of_an_answer_until_they_read_it(question, reader, other
     client = client_for(reader)
     page = client.get("/notifications/").text
     assert "other-reader answered “Plan hangs on the runner”" in page and f"#answer-{answer.pk}" in page
+    assert "Mark all as read" in page
     client.get("/articles/hang/")
     assert not Notification.objects.get().unread
+    assert "Mark all as read" not in client.get("/notifications/").text
 
 
 def test_a_comment_and_an_acceptance_reach_the_answers_author(question, reader, other_reader, editor):

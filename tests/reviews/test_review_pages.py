@@ -72,7 +72,7 @@ def test_a_team_article_stands_beside_the_built_in_one(member, editor):
 def test_a_clean_fragment_says_what_that_means_and_can_be_edited(member):
     page = result_of(member, {"text": CLEAN})
     assert "No errors or warnings" in page
-    assert "nothing was concluded from what is missing" in page
+    assert "reviewed as a fragment" in page
     assert html.escape(CLEAN) in member.get(f"/?from={Review.objects.get().pk}").text
 
 
@@ -93,7 +93,7 @@ def test_a_review_that_has_not_finished_can_be_cancelled(member, reader):
 
 def test_text_without_code_is_not_called_clean(member):
     page = result_of(member, {"text": "apiVersion: v1\nkind: Service\nmetadata:\n  name: web\n"})
-    assert "no Terraform code" in page
+    assert "No Terraform code" in page
     assert "No errors or warnings" not in page
 
 

@@ -59,7 +59,7 @@ def test_pages_need_a_member_and_hide_drafts(write, client, client_for, reader, 
 
 def test_nothing_found_offers_to_ask_and_keeps_the_query_as_text(notes, client_for, reader):
     page = client_for(reader).get(reverse("search:results"), {"q": '"><b>wombat'}).text
-    assert "No article fits" in page
+    assert "No article matches" in page
     assert "/ask/?title=%22%3E%3Cb%3Ewombat" in page
     assert "<b>" not in page
 

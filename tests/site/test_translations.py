@@ -36,3 +36,11 @@ def test_translations_keep_their_placeholders(app):
 
     for entry in polib.pofile(str(translations.catalogue_path(app))).translated_entries():
         assert placeholders(entry.msgstr or entry.msgstr_plural[0]) == placeholders(entry.msgid_plural or entry.msgid)
+
+
+def test_the_apps_translate_a_string_alike():
+    """Django merges the catalogues, so only one translation of a string is ever shown."""
+    first = {}
+    for app in translations.apps():
+        for english, chinese in texts(polib.pofile(str(translations.catalogue_path(app)))).items():
+            assert first.setdefault(english, chinese) == chinese, english

@@ -19,7 +19,7 @@ def test_readers_see_every_rule_that_runs_and_no_counts(draft, press, reader, cl
     press("publish")
     page = client.get("/rules/").text
     assert all(text in page for text in (NAME, TITLE, *rule_catalogue()))
-    assert "Marked false" not in page
+    assert "False alarms" not in page
 
 
 def test_editors_see_how_often_each_rule_fired_and_was_marked_false(live, editor, reader, reviewed, client_for):

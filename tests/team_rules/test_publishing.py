@@ -134,7 +134,7 @@ def test_readers_change_nothing(live, reader, client_for):
     client = client_for(reader)
     for path in "new/dns-outage/", f"{NAME}/", f"{NAME}/retire/", f"{NAME}/delete/":
         assert client.post(f"/rules/{path}").status_code == 403
-    assert "Attach a rule" not in client.get("/articles/dns-outage/").text
+    assert "New rule" not in client.get("/articles/dns-outage/").text
 
 
 def test_bots_report_it_with_its_article(live, reader, reviewed):
