@@ -44,8 +44,8 @@ def test_what_is_too_wide_is_a_fault_unless_it_scrolls(tab, overflow, faults):
 
 
 def test_poor_contrast_is_found_in_the_scheme_that_has_it(tab):
-    follow = "matchMedia('(prefers-color-scheme: dark)').onchange = (e) => p.style.color = e.matches ? '#eee' : '#000'"
-    body = f'<p>Fine</p><p id="p" style="background: #fff">Text</p><script>{follow}</script>'
+    style = "color-scheme: light dark; background: #fff; color: light-dark(#000, #eee)"
+    body = f'<p>Fine</p><p style="{style}">Text</p>'
     for _ in range(2):  # Only what has passed is remembered.
         [fault] = checks.inaccessible(showing(tab, body))
         assert fault.startswith("in the dark, color-contrast")
