@@ -24,8 +24,13 @@ class NewMemberForm(auth.UserCreationForm):  # type: ignore[type-arg]
         self.fields["username"].help_text = self.fields["password2"].help_text = ""
         self.fields["password1"].help_text = PASSWORD_HINT
 
+    def validate_password_for_user(self, user: User, password_field_name: str = "") -> None:
+        """Django puts the complaint under the confirmation."""
+        super().validate_password_for_user(user, "password1")
+
 
 class SignInForm(auth.AuthenticationForm):
+    error_messages = {**auth.AuthenticationForm.error_messages, "invalid_login": _("Wrong username or password.")}
     wait = 0
     """Seconds until another attempt is allowed."""
 
@@ -45,6 +50,9 @@ class NewPasswordForm(auth.SetPasswordForm):  # type: ignore[type-arg]
         super().__init__(*args, **kwargs)
         self.fields["new_password1"].help_text = PASSWORD_HINT
         self.fields["new_password2"].help_text = ""
+
+    def validate_password_for_user(self, user: User, password_field_name: str = "") -> None:
+        super().validate_password_for_user(user, "new_password1")
 
 
 class ChangePasswordForm(NewPasswordForm, auth.PasswordChangeForm):

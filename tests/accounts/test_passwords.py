@@ -5,6 +5,7 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts import throttling
+from accounts.forms import NewMemberForm, NewPasswordForm
 from accounts.models import User
 from kbsite.environment import Rate
 from kbsite.models import Allowance
@@ -79,3 +80,8 @@ def test_one_address_cannot_try_many_names_and_successes_are_free(reader, monkey
     assert [sign_in("reader", PASSWORD).status_code for _ in range(3)] == [302] * 3
     replies = [sign_in(name, "wrong", HTTP_X_FORWARDED_FOR=name).status_code for name in "abc"]
     assert replies == [200, 200, 429]
+
+
+def test_a_weak_password_is_refused_beside_its_hint(reader):
+    assert list(NewPasswordForm(reader, dict.fromkeys(NEW, "short")).errors) == ["new_password1"]
+    assert list(NewMemberForm({"username": "new", "password1": "short", "password2": "short"}).errors) == ["password1"]

@@ -20,7 +20,9 @@ def test_pages_need_a_member(db, client, path):
 
 
 def test_signing_in_and_out(reader, client):
-    assert "correct username" in client.post("/accounts/sign-in/", {"username": "reader", "password": "no"}).text
+    assert (
+        "Wrong username or password" in client.post("/accounts/sign-in/", {"username": "reader", "password": "no"}).text
+    )
     assert client.post("/accounts/sign-in/", {"username": "reader", "password": PASSWORD}).url == "/"
     assert client.get("/").status_code == 200
     client.post("/accounts/sign-out/")

@@ -1,7 +1,7 @@
 // What checks.py asks of a page. The tour puts this into every document, beside loadAxe().
 
 window.pageChecks = (() => {
-  // Swagger UI is not ours to mend.
+  // Swagger UI is large, and has a test of its own.
   const NOT_OURS = "#swagger-ui";
   // These repeat markup that is checked elsewhere.
   const REPEATED = ".site-header:not(:has(.menu[open])), tbody > tr:nth-child(n + 6)";

@@ -1,4 +1,5 @@
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.support.reviews import CYCLE, run_queued_reviews
@@ -42,3 +43,7 @@ def test_a_member_can_try_a_route_in_the_browser_which_loads_nothing_from_elsewh
     operation.get_by_role("button", name="Execute").click()
     expect(operation.locator(".live-responses-table")).to_contain_text("/articles/dependency-cycle/")
     assert [url for url in requested if not url.startswith((server.url, "data:"))] == []
+    page.locator("#operations-search-search .opblock-summary-control").click()
+    page.locator("#operations-search-search select").first.wait_for()
+    violations = Axe().run(page, context="#operations-ask-ask, #operations-search-search").response["violations"]
+    assert [one for one in violations if one["impact"] in ("serious", "critical")] == []
