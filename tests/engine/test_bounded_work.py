@@ -166,3 +166,15 @@ def test_a_module_that_calls_itself(source):
     files = {"main.tf": SOURCE + FAULT + 'module "m" {\nsource = "./m"\nv = 1\n}\n', "m/main.tf": PASSES_ON + again}
     assert_bounded(files, 100)
     assert any("itself part of" in note.reason.en for note in report_of(files).unchecked)
+
+
+def test_a_proof_names_the_ends_of_a_long_chain_of_calls():
+    files = {f"m{depth}/main.tf": f'module "next" {{ source = "../m{depth + 1}" }}' for depth in range(20)}
+    files["m20/main.tf"] = """
+        resource "aws_s3_bucket" "b" {}
+        resource "aws_s3_bucket_ownership_controls" "b" { bucket = aws_s3_bucket.b.id }
+        resource "aws_s3_bucket_acl" "b" { bucket = aws_s3_bucket.b.id }
+    """
+    [finding] = findings_of(files)
+    calls = [place.folder for place in finding.related if place.folder != "m20"]
+    assert calls == ["m19", "m18", "m17", "m16", "m15", "m0"]

@@ -14,6 +14,7 @@ from reviewer.engine.values.provenance import Hop, Impure, Read, RemoteOutput, S
 
 MAX_PLACES = 60
 _MAX_NAMED = 8
+_MAX_CALLS = 6
 
 _REFERS = Text("{source} refers to {target}", "{source} 引用了 {target}")
 _DEPENDS = Text("{source} has depends_on {target}", "{source} 的 depends_on 指向 {target}")
@@ -75,8 +76,13 @@ def loop_places(loop: list[Edge], members: list[Node]) -> list[Place]:
 
 
 def call_places(*nodes: Node) -> list[Place]:
-    """The calls through which blocks come to be in the root, innermost first."""
-    return [call.place(_CALLS.format(block=node.name)) for node in nodes for call in node.module.calls()]
+    """The calls through which blocks come to be in the root, innermost first. A long chain keeps its ends."""
+    places = []
+    for node in nodes:
+        calls = list(node.module.calls())
+        del calls[_MAX_CALLS - 1 : -1]
+        places += [call.place(_CALLS.format(block=node.name)) for call in calls]
+    return places
 
 
 def origin_of(value: Value) -> str:
