@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cache, partial
+
 from reviewer.engine.graph.nodes import ANY_OUTPUT, Edge, Module, Node
 from reviewer.engine.graph.uses import Use, uses_in
 from reviewer.engine.modules.names import RESOURCE_KINDS, Kind, Name, bare_path, literal_text, split_reference, unwrap
@@ -12,10 +14,11 @@ CALL_SETTINGS = ("count", "for_each", "depends_on", "lifecycle")
 
 def connect(modules: list[Module]) -> None:
     for module in modules:
+        provider_named = cache(partial(_provider, module))
         for node in list(module.nodes.values()):
             _connect_references(node)
             if node.kind in RESOURCE_KINDS:
-                node.provider = _provider(module, _provider_name(node))
+                node.provider = provider_named(_provider_name(node))
                 node.edges.append(Edge(node, node.provider, None))
     for module in modules:
         _connect_call(module)
