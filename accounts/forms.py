@@ -26,7 +26,7 @@ class NewMemberForm(auth.UserCreationForm):  # type: ignore[type-arg]
 
     def validate_password_for_user(self, user: User, password_field_name: str = "") -> None:
         """Django puts the complaint under the confirmation."""
-        super().validate_password_for_user(user, "password1")
+        super().validate_password_for_user(user, "password1")  # type: ignore[misc]
 
 
 class SignInForm(auth.AuthenticationForm):
