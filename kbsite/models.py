@@ -25,13 +25,15 @@ class Allowance(models.Model):
         """Counts one request and returns 0, or else returns the seconds until the caller may make another."""
         row = cls.objects.filter(caller=caller)
         period_over = Q(renews_at__lte=Now())
+        period_end = Now() + timedelta(seconds=rate.seconds)
         # One statement tests and counts, so requests that race cannot pass the limit.
         while not row.filter(period_over | Q(used__lt=rate.requests)).update(
             used=Case(When(period_over, then=1), default=F("used") + 1, output_field=models.IntegerField()),
-            renews_at=Case(When(period_over, then=Now() + timedelta(seconds=rate.seconds)), default=F("renews_at")),
+            renews_at=Case(When(period_over, then=period_end), default=F("renews_at")),
         ):
             if spent := row.filter(used__gte=rate.requests).values_list("renews_at", Now()).first():
                 renews_at, now = spent
                 return max(1, math.ceil((renews_at - now).total_seconds()))
-            Allowance.objects.bulk_create([Allowance(caller=caller)], ignore_conflicts=True)
+            # The period starts with the row: a request that races may have read the clock before the row was made.
+            Allowance.objects.bulk_create([Allowance(caller=caller, renews_at=period_end)], ignore_conflicts=True)
         return 0

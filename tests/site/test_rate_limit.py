@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 from django.db import OperationalError
+from django.db.models import F
 from django.db.models.functions import Now
 
 from kbsite import environment
@@ -68,6 +69,19 @@ def test_processes_that_race_share_one_allowance(request, tmp_path, database):
     variables = {"DJANGO_SETTINGS_MODULE": "kbsite.settings", "FIRSTAPPLY_HOME": str(tmp_path), "DATABASE_URL": url}
     race = subprocess.run([sys.executable, "-c", RACE], cwd=ROOT, env=os.environ | variables, capture_output=True)
     assert (race.stdout, race.stderr) == (b"25\n", b"")
+
+
+def test_a_request_that_read_the_clock_before_the_row_was_made_stays_counted(db, monkeypatch):
+    rate, head_start, create = Rate(2, 3600, ""), timedelta(minutes=10), Allowance.objects.bulk_create
+
+    def create_later(*args, **options):
+        create(*args, **options)
+        Allowance.objects.update(renews_at=F("renews_at") + head_start)
+
+    monkeypatch.setattr(Allowance.objects, "bulk_create", create_later)
+    assert Allowance.spend("token 1", rate) == 0
+    Allowance.objects.update(renews_at=F("renews_at") - head_start)
+    assert [Allowance.spend("token 1", rate) == 0 for _ in range(2)] == [True, False]
 
 
 @pytest.mark.parametrize(
