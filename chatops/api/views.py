@@ -16,7 +16,7 @@ from chatops.questions import language_of
 from kbsite.api.errors import ErrorSerializer
 from kbsite.language import page_language, parse_language
 from reviewer.api.submitting import IDEMPOTENCY_KEY, idempotency_key, refusals_as_replies
-from reviewer.api.views import LANGUAGE
+from reviewer.api.views import LANGUAGE, validated
 from reviewer.models import Sharing
 
 
@@ -33,19 +33,18 @@ class AskView(APIView):
         responses={200: BotAnswerSerializer, 202: BotAnswerSerializer, 404: ErrorSerializer, 422: ErrorSerializer},
     )
     def post(self, request: Request) -> Response:
-        query, body = AskQuerySerializer(data=request.query_params), AskSerializer(data=request.data)
-        query.is_valid(raise_exception=True)
-        body.is_valid(raise_exception=True)
-        text = body.validated_data["text"]
-        language = body.validated_data.get("lang") or parse_language(request.GET.get("lang", ""))
+        query = validated(AskQuerySerializer(data=request.query_params))
+        body = validated(AskSerializer(data=request.data))
+        text = body["text"]
+        language = body.get("lang") or parse_language(request.GET.get("lang", ""))
         with refusals_as_replies():
             answer = ask(
                 text,
                 member(request),
                 language or language_of(text, page_language()),
-                deadline=time.monotonic() + query.validated_data["wait"],
+                deadline=time.monotonic() + query["wait"],
                 idempotency_key=idempotency_key(request),
-                sharing=Sharing.LINK if body.validated_data["share"] else Sharing.PRIVATE,
+                sharing=Sharing.LINK if body["share"] else Sharing.PRIVATE,
             )
         return Response(
             BotAnswerSerializer(answer).data, status.HTTP_202_ACCEPTED if answer.pending else status.HTTP_200_OK

@@ -71,8 +71,7 @@ def check_nesting(path: str, data: bytes, most: int | None = None) -> int:
         text = decode(path, data).text[:most]
         syntax.parse(SourceFile(path, text))
     except syntax.NestingError as error:
-        line = error.span.file.position(error.span.start)[0]
-        place = Text("{path}, line {line}:", "{path} 第 {line} 行：").format(path=path, line=line)
+        place = Text("{path}, line {line}:", "{path} 第 {line} 行：").format(path=path, line=error.span.line)
         raise IntakeError(place.then(error.message), too_large=True) from None
     except (syntax.ParseError, DecodingError):
         pass  # The review reports these, and goes on with the other files.

@@ -50,8 +50,17 @@ class Outcome:
         lines = [(fault.place.file, fault.place.line), *((call.file.path, call.line) for call in calls)]
         uses = {use for file, line in lines for use in ignores.covering(found.rule, file, line)}
         self.used |= uses
-        finding = Finding(found.rule, found.severity, fault.place, related, root=root, cure=fault.cure, links=links)
-        (self.ignored if uses else self.findings).append(replace(finding, in_module=fault.in_module))
+        finding = Finding(
+            found.rule,
+            found.severity,
+            fault.place,
+            related,
+            root=root,
+            cure=fault.cure,
+            links=links,
+            in_module=fault.in_module,
+        )
+        (self.ignored if uses else self.findings).append(finding)
 
 
 def run_rules(rules: Iterable[Rule[Any]], subject: object, file: str, clock: Clock, outcome: Outcome) -> list[Found]:

@@ -203,7 +203,7 @@ def _fit(hit: _Hit, error: LogError) -> tuple[bool, int, bool]:
     if hit.is_call:
         return False, 0, False
     file, quoted = hit.span.file, _quoted_line(error)
-    first, last = file.position(hit.span.start)[0], file.position(hit.span.end)[0]
+    first, last = hit.span.line, file.position(hit.span.end)[0]
     return (
         bool(quoted) and quoted in _squeezed(hit.span.source),
         _shared_ending(file.path, error.file),

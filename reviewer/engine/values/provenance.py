@@ -144,6 +144,11 @@ def reads(value: Value, through_arguments: bool = True) -> list[Read]:
     return [step for step in history(value, through_arguments) if isinstance(step, Read)]
 
 
+def hops(value: Value) -> list[Node]:
+    """The locals, variables and outputs that a value came through, the latest first."""
+    return [step.target for step in history(value) if isinstance(step, Hop)]
+
+
 def way_of(value: Value) -> list[Step]:
     """The one way from the origin of an unknown to here."""
     steps: list[Step] = []

@@ -8,7 +8,7 @@ from reviewer.engine.modules.names import Kind
 from reviewer.engine.root import Root
 from reviewer.engine.text import Text
 from reviewer.engine.values.instances import Instance
-from reviewer.engine.values.provenance import Hop, history
+from reviewer.engine.values.provenance import hops
 from reviewer.rules.asking.fixed_names import has_fixed_name
 from reviewer.rules.faults import overlaps
 from reviewer.rules.faults.cures import cure
@@ -78,11 +78,7 @@ def _clashes(root: Root, type_name: str) -> Iterator[Fault]:
 
 def _is_named_after_family(resource: Instance) -> bool:
     """A parameter group is replaced for a new engine version, and such a one then gets a new name."""
-    name, family = (
-        {step.target for step in history(resource.get(argument)) if isinstance(step, Hop)}
-        for argument in ("name", "family")
-    )
-    return not name.isdisjoint(family)
+    return not set(hops(resource.get("name"))).isdisjoint(hops(resource.get("family")))
 
 
 def use_prefix(resource: Instance) -> Cure | None:

@@ -61,8 +61,8 @@ def _faults(root: Root) -> Iterator[tuple[Span, Fault]]:
                     words = EVERY_RESOURCE if node.kind is Kind.PROVIDER else EVERY_PLAN
                     message = words.format(argument=".".join(field), block=node.address, function=call.function)
                     found = unknown_in(value)
-                    proof = way_places(found.value) if found and call in way_of(found.value) else [step_place(call)]
                     steps = way_of(found.value) if found else []
+                    proof = way_places(found.value) if found and call in steps else [step_place(call)]
                     # A call in the block itself needs no picture.
                     links = step_links(steps, node, field[0]) if call in steps and call.site.node is not node else []
                     fault = Fault(node.place(message, argument.span), proof, cure=_cure(node, path, field), links=links)

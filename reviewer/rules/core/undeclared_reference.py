@@ -86,9 +86,10 @@ def check(root: Root) -> Iterator[Fault]:
 
 def _is_snippet(root: Root, module: Module) -> bool:
     """A root with no settings of its own, among other folders, may be there to be copied into a module."""
+    if module.call or len(root.project.folders) == 1:
+        return False
     folder = root.folder
-    has_settings = folder.blocks("terraform") or any(name.kind is Kind.PROVIDER for name in folder.declarations)
-    if module.call or has_settings or len(root.project.folders) == 1:
+    if folder.blocks("terraform") or any(name.kind is Kind.PROVIDER for name in folder.declarations):
         return False
     names = [file.name for file in root.project.files_in[folder.path]]
     is_lone_file = len(names) == 1 and not names[0].startswith("main.")

@@ -9,7 +9,7 @@ from reviewer.engine.modules.names import Kind
 from reviewer.engine.root import Root
 from reviewer.engine.text import Text
 from reviewer.engine.values.instances import Instance
-from reviewer.engine.values.provenance import Hop, history, reads
+from reviewer.engine.values.provenance import hops, reads
 from reviewer.rules.asking.fixed_names import has_fixed_name
 from reviewer.rules.core.create_before_destroy_name_clash import use_prefix
 from reviewer.rules.faults import cures, overlaps
@@ -104,7 +104,7 @@ def _name_follows_content(root: Root, held: Instance) -> bool:
     inputs: dict[bool, set[object]] = {True: set(), False: set()}
     for block, path, argument in root.values_in(held.node):
         if block is held and path not in (("project",), ("region",)):
-            inputs[path == ("name",)] |= {step.target for step in history(argument.value) if isinstance(step, Hop)}
+            inputs[path == ("name",)] |= set(hops(argument.value))
     for use in held.node.uses:
         if use.reference.root == "each" and use.path[0] not in ("project", "region"):
             inputs[use.path == ("name",)].add(use.reference.source)

@@ -13,8 +13,7 @@ from reviewer.engine.graph.nodes import Node
 from reviewer.engine.modules.names import Kind
 from reviewer.engine.root import Root
 from reviewer.engine.text import Text
-from reviewer.engine.values.model import Value
-from reviewer.engine.values.provenance import Hop, history
+from reviewer.engine.values.provenance import hops
 from reviewer.rules.faults import cures
 from reviewer.rules.faults.habits import as_one
 from reviewer.rules.faults.pictures import missing_links
@@ -49,20 +48,17 @@ class Race(NamedTuple):
 
 def proof(spelling: Spelling) -> list[Place]:
     """The object, then the way by which its name reaches the consumer."""
-    hops = _hops(spelling.mention.value)
+    passed = hops(spelling.mention.value)
     if not spelling.bare:
         # The rest of a longer string has sources of its own, such as the project.
-        hops = [node for node in hops if node in _hops(spelling.named.name)]
-    way = [node.place(_PASSES.format(name=node.address)) for node in hops[:MAX_HOPS] if node.declaration]
+        of_name = hops(spelling.named.name)
+        passed = [node for node in passed if node in of_name]
+    way = [node.place(_PASSES.format(name=node.address)) for node in passed[:MAX_HOPS] if node.declaration]
     return [
         spelling.target.place(_CREATED, spelling.named.span),
         *reversed(way),
         *call_places(spelling.consumer.node)[:1],
     ]
-
-
-def _hops(value: Value) -> list[Node]:
-    return [step.target for step in history(value) if isinstance(step, Hop)]
 
 
 def advice(spelling: Spelling) -> Text:
@@ -75,7 +71,7 @@ def advice(spelling: Spelling) -> Text:
 def cure_for(spelling: Spelling) -> Cure | None:
     """The reference, where it has the same value whatever the variables are. Otherwise `depends_on`."""
     mention, named = spelling.mention, spelling.named
-    from_variables = any(node.kind is Kind.VARIABLE for node in _hops(mention.value) + _hops(named.name))
+    from_variables = any(node.kind is Kind.VARIABLE for node in hops(mention.value) + hops(named.name))
     by_chance = from_variables and mention.span.source != named.span.source
     if spelling.bare and mention.whole and not by_chance and named.conditions == spelling.target.conditions:
         return cures.use_reference(mention.span, spelling.consumer, spelling.target, spelling.attribute)

@@ -8,7 +8,7 @@ from reviewer.engine.schema import has_path, provider_of
 from reviewer.engine.values.conditions import Conditions
 from reviewer.engine.values.instances import Instance
 from reviewer.engine.values.model import NULL, Symbol, Value, options
-from reviewer.engine.values.provenance import Hop, history, reads
+from reviewer.engine.values.provenance import hops, reads
 from reviewer.engine.values.strings import pieces
 from reviewer.rules.asking.spellings import token
 from reviewer.rules.naming import forms
@@ -158,5 +158,5 @@ def _is_own_account(text: str, value: Value, row: Row, target: Instance) -> bool
         return False
     if callers := sources(value, "aws_caller_identity"):
         return any(same_provider(caller, target) for caller in callers)
-    names = (step.target.name.label for step in history(value) if isinstance(step, Hop))
+    names = (node.name.label for node in hops(value))
     return not row.policy or any(name in _OWN_ACCOUNT_NAMES for name in names)
